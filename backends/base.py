@@ -1,0 +1,96 @@
+"""The one interface between tools and models."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+@dataclass(frozen=True)
+class Abilities:
+    context: int
+    """Tokens in one call: prompt, picture and reply together."""
+    images: bool = False
+    priming: bool = False
+    """Continues a reply that was started for it, and obeys `Request.banned`."""
+    probabilities: bool = False
+    batching: bool = False
+    """Several candidates cost little more than one."""
+    tool_calls: bool = False
+    strong: bool = False
+    """Follows writing instructions unaided."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    key: str
+    """Equal keys mean equal pixels."""
+    load: Callable[[], "Image"]
+    """Gives it upright, in sRGB, without metadata."""
+    cache: Path | None = None
+    """A folder for what a model works out from the picture. It is deleted with the photo."""
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: str
+    picture: Picture | None = None
+    system: str = ""
+    primer: str = ""
+    """The start of the reply. Only for a model with `priming`."""
+    max_tokens: int = 80
+    temperature: float = 0
+    seed: int = 0
+    banned: tuple[str, ...] = ()
+    """Words to keep out of the reply. A model without `priming` ignores them."""
+    enough: Callable[[str], bool] | None = None
+    """Given the reply so far, whether it may stop here. A saving, so a backend may ignore it."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    """Without the primer."""
+    cut_short: bool = False
+    """It ran into `max_tokens`."""
+    likelihood: float | None = None
+    """Mean log-probability of its tokens."""
+    tokens_in: int = 0
+    tokens_out: int = 0
+
+
+@dataclass(frozen=True)
+class Verdict:
+    yes: float
+    """The probability of "yes"; without token probabilities 1 or 0, and 0.5 for an answer that is neither."""
+    tokens_in: int = 0
+    tokens_out: int = 0
+
+
+OnText = Callable[[int, str], None]
+"""Called on the event loop with a request's index and its whole reply so far."""
+
+
+class Model(Protocol):
+    """Every failure is a `ModelError`. Cancelling a call stops its work."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def abilities(self) -> Abilities: ...
+
+    def count_tokens(self, text: str) -> int:
+        """Exact where the tokenizer is at hand, otherwise on the high side."""
+
+    def room(self, request: Request) -> int:
+        """Tokens of the context that the request leaves free; below zero, it does not fit and is refused."""
+
+    async def write(self, requests: Sequence[Request], on_text: OnText | None = None) -> list[Reply]:
+        """Answers independent requests together, in their order."""
+
+    async def judge(self, questions: Sequence[Request]) -> list[Verdict]:
+        """Answers independent yes-or-no questions together, in their order."""

@@ -1,0 +1,29 @@
+"""Failures whose message is written for the user."""
+
+
+class TalewrightError(Exception):
+    """The message names the cause and can be shown as it is."""
+
+
+class PhotoError(TalewrightError):
+    """One file cannot be read as a photo."""
+
+
+class LimitError(TalewrightError):
+    """A stated limit was passed."""
+
+
+class ModelError(TalewrightError):
+    """A model could not be fetched, loaded or reached, or gave no usable answer."""
+
+
+class StoreError(TalewrightError):
+    """The data folder or something asked of it is not as expected."""
+
+
+class NotFoundError(StoreError):
+    """No such conversation, turn or photo, or it is somebody else's."""
+
+
+class BusyError(StoreError):
+    """Another turn is running in this conversation."""

@@ -1,0 +1,7 @@
+"""The stated limits. Past one, the answer is a quick refusal that names it."""
+
+PHOTO_BYTES = 100 * 1000 * 1000
+PHOTO_PIXELS = 250 * 1000 * 1000
+PHOTOS_A_MESSAGE = 200
+PHOTOS_A_CONVERSATION = 1000
+MESSAGE_CHARACTERS = 50_000

@@ -1,0 +1,51 @@
+"""A photo, as far as its file and its owner tell."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from story.base import Frozen
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file, folder or ZIP that came with a message. `name` is what the user calls it; it is never a path to open."""
+
+    path: Path
+    name: str
+
+
+class Photo(Frozen):
+    id: str
+    """SHA-256 of the original file."""
+    name: str
+    width: int
+    height: int
+    """Upright, in pixels."""
+    taken: datetime | None = None
+    """The clock where it was taken; aware only where the file gives the offset."""
+    taken_from: Literal["metadata", "gps", "name", "user"] | None = None
+    """With "gps", `taken` is UTC and says nothing of the local time of day."""
+    day_only: bool = False
+    """The time of day in `taken` is unknown."""
+    utc_offset_minutes: int | None = None
+    """For ordering a naive `taken`: the offset that the GPS clock implies."""
+    latitude: float | None = None
+    longitude: float | None = None
+    place: str | None = None
+    """The town, if the photo was taken in or near one."""
+    place_km: float | None = None
+    """How far the middle of that town is."""
+    country: str | None = None
+    camera: str | None = None
+    rotation: Literal[0, 90, 180, 270] = 0
+    """Degrees clockwise that the user asked for, beyond upright."""
+    starred: bool = False
+
+
+class Rejected(Frozen):
+    """A file that was left out, and why."""
+
+    name: str
+    cause: str

@@ -1,0 +1,87 @@
+"""One version of a story, with everything that an undo takes back."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from story.base import Frozen, new_id
+from story.photo import Photo
+
+Mode = Literal["memoir", "fiction"]
+
+
+class Person(Frozen):
+    """Someone the user named or mentioned: "my sister Ana", "Ben", "my parents"."""
+
+    name: str = ""
+    relation: str = ""
+
+
+class Brief(Frozen):
+    """The user's standing wishes."""
+
+    mode: Mode = "memoir"
+    about: str = ""
+    """What the user said that the story is about, in their words."""
+    people: tuple[Person, ...] = ()
+    tone: str = ""
+    audience: str = ""
+    person: Literal["first", "second", "third"] = "first"
+    tense: Literal["past", "present"] = "past"
+    words: int | None = None
+    """Words a passage, where the user asked for a length."""
+    avoid: tuple[str, ...] = ()
+    """Things that no passage may mention."""
+
+
+class Fact(Frozen):
+    """Something the user said is true. It outranks the files and every model."""
+
+    text: str
+    photos: tuple[str, ...] = ()
+    """The photos it is about; none means the whole story."""
+
+
+class Caption(Frozen):
+    text: str
+    author: Literal["user", "model"] = "model"
+
+
+class Check(Frozen):
+    """One thing that a sentence claimed, and what became of it."""
+
+    claim: str
+    kind: Literal["seen", "name", "relative", "wording"] = "seen"
+    passed: bool
+    confidence: float | None = None
+    """For a thing seen: how sure the vision model is that the photo has it."""
+    sentence: str = ""
+    """For a failed claim: the sentence that was taken out."""
+
+
+class Passage(Frozen):
+    id: str = Field(default_factory=new_id)
+    photos: tuple[str, ...] = ()
+    text: str = ""
+    user_spans: tuple[tuple[int, int], ...] = ()
+    """Start and end of each stretch of `text` that the user wrote. A model wrote the rest."""
+    checks: tuple[Check, ...] = ()
+    locked: bool = False
+
+
+class Story(Frozen):
+    title: str = ""
+    brief: Brief = Brief()
+    photos: tuple[Photo, ...] = ()
+    """In story order. A photo may still be waiting for its passage."""
+    captions: dict[str, Caption] = Field(default_factory=dict)
+    passages: tuple[Passage, ...] = ()
+    facts: tuple[Fact, ...] = ()
+
+    def photo(self, photo_id: str) -> Photo:
+        return next(photo for photo in self.photos if photo.id == photo_id)
+
+    def untold(self) -> tuple[Photo, ...]:
+        """The photos that no passage is about yet."""
+        told = {photo_id for passage in self.passages for photo_id in passage.photos}
+        return tuple(photo for photo in self.photos if photo.id not in told)

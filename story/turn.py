@@ -1,0 +1,72 @@
+"""Conversations and their turns, as recorded."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from story.base import Frozen
+from story.photo import Photo, Rejected, Upload
+
+LOCAL_OWNER = "local"
+"""The owner of every conversation on a computer without accounts."""
+
+Status = Literal["running", "done", "stopped", "failed"]
+
+
+class ToolCall(Frozen):
+    name: str
+    args: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Message:
+    """What the user sends to start a turn."""
+
+    text: str = ""
+    uploads: tuple[Upload, ...] = ()
+    id: str | None = None
+    """The id for the turn, where the interface has already given the message one."""
+    calls: tuple[ToolCall, ...] = ()
+    """Tool calls from a button or a command. With these, nothing is planned."""
+    seed: int | None = None
+
+
+class Usage(Frozen):
+    calls: int = 0
+    tokens_in: int = 0
+    tokens_out: int = 0
+    seconds: float = 0
+    """Without loading the models."""
+    first_words_seconds: float | None = None
+
+
+class Turn(Frozen):
+    id: str
+    conversation: str
+    number: int
+    """Counted from 1, in the order of sending."""
+    parent: int | None
+    """The number of the turn that this one follows."""
+    created: datetime
+    text: str
+    photos: tuple[Photo, ...] = ()
+    """The message's photos, in the order given."""
+    rejected: tuple[Rejected, ...] = ()
+    calls: tuple[ToolCall, ...] = ()
+    reply: str = ""
+    """Plain text, never Markdown. For a failed turn, the cause."""
+    version: str
+    """The story as this turn left it."""
+    status: Status = "running"
+    usage: Usage = Usage()
+
+
+class Conversation(Frozen):
+    id: str
+    owner: str
+    title: str
+    created: datetime
+    updated: datetime
+    turns: int
