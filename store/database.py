@@ -1,0 +1,86 @@
+"""Opening the database, at the current revision."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
+from sqlalchemy.exc import DBAPIError
+
+from store.schema import REVISION
+from story.errors import StoreError
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._engine = _engine(path)
+        try:
+            with FileLock(path.with_suffix(".lock")), self.writing() as connection:
+                _migrate(connection, path)
+        except BaseException:
+            self.close()
+            raise
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self._transaction("BEGIN") as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        # A deferred transaction that reads and then writes fails at once if another process wrote in between.
+        with self._transaction("BEGIN IMMEDIATE") as connection:
+            yield connection
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Connection]:
+        try:
+            with self._engine.begin() as connection:
+                connection.exec_driver_sql(begin)
+                yield connection
+        except DBAPIError as error:
+            raise StoreError(f"The database {self.path} failed: {error.orig}.") from error
+
+    def erase_log(self) -> None:
+        """Empties the write-ahead log, where deleted text would linger."""
+        with self._engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+
+def _engine(path: Path) -> Engine:
+    # SQLite gives its log files the mode of the database.
+    path.touch(mode=0o600)
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)),
+        connect_args={"timeout": 30, "isolation_level": None},
+        hide_parameters=True,
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;")
+
+    return engine
+
+
+def _migrate(connection: Connection, path: Path) -> None:
+    found = None
+    if inspect(connection).has_table("alembic_version"):
+        found = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if found == REVISION:
+        return
+    # Imported late: Alembic takes longer to import than `talewright list` takes to run.
+    from alembic import command, config, util
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", "store:migrations")
+    try:
+        command.upgrade(settings, REVISION)
+    except util.CommandError as error:
+        raise StoreError(f"{path} was written by a newer Talewright (format {found}). Upgrade to open it.") from error

@@ -1,0 +1,6 @@
+"""Alembic's entry: migrates over the connection that `store.database` hands it."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], render_as_batch=True)
+context.run_migrations()

@@ -1,0 +1,59 @@
+"""The tables. A change here needs a migration and a new `REVISION`."""
+
+from sqlalchemy import Column, ForeignKey, Index, Integer, MetaData, String, Table, Text
+
+REVISION = "1"
+
+metadata = MetaData()
+
+
+def _conversation() -> Column[str]:
+    return Column("conversation", String, ForeignKey("conversations.id", ondelete="CASCADE"), primary_key=True)
+
+
+conversations = Table(
+    "conversations",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("owner", String, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("title_by_user", Integer, nullable=False),
+    # ISO 8601 in UTC, which sorts as text.
+    Column("created", String, nullable=False),
+    Column("updated", String, nullable=False),
+    Column("turns", Integer, nullable=False),
+    Index("conversations_by_owner", "owner", "updated"),
+)
+
+turns = Table(
+    "turns",
+    metadata,
+    _conversation(),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("version", String, nullable=False),
+    Column("body", Text, nullable=False),
+)
+
+versions = Table(
+    "versions",
+    metadata,
+    _conversation(),
+    Column("id", String, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+
+photo_uses = Table(
+    "photo_uses",
+    metadata,
+    _conversation(),
+    Column("photo", String, primary_key=True),
+    Index("photo_uses_by_photo", "photo"),
+)
+
+results = Table(
+    "results",
+    metadata,
+    Column("photo", String, primary_key=True),
+    Column("key", String, primary_key=True),
+    Column("value", Text, nullable=False),
+)
