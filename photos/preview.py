@@ -1,0 +1,18 @@
+"""The stored preview of a photo: what browsers and models are shown."""
+
+from pathlib import Path
+
+from PIL import Image
+
+PREVIEW_EDGE = 1600
+
+
+def preview_size(size: tuple[int, int]) -> tuple[int, int]:
+    scale = min(1, PREVIEW_EDGE / max(size))
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
+def open_preview(path: Path, rotation: int = 0) -> Image.Image:
+    """In RGB, turned clockwise by `rotation` degrees. The file is closed again."""
+    with Image.open(path, formats=["JPEG"]) as image:
+        return image.convert("RGB").rotate(-rotation, expand=True)
