@@ -1,0 +1,97 @@
+"""A model's weights and tokenizer, and how a request becomes its tokens."""
+
+import re
+from functools import lru_cache
+from math import isqrt
+from pathlib import Path
+from typing import Any
+
+import transformers
+from PIL.Image import Image
+from torch import Tensor
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForImageTextToText, AutoProcessor, AutoTokenizer
+
+from backends.base import Request
+from backends.local import hardware
+from backends.local.tree import ATTENTION
+from story.errors import ModelError
+
+_PICTURE_PIXELS = 512 * 512
+"""For models that take any size: about one token for each 1,000."""
+_MARK = "\ue000"
+
+
+class Checkpoint:
+    def __init__(self, folder: Path, name: str) -> None:
+        transformers.logging.disable_progress_bar()
+        config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        kinds = set(getattr(config.get_text_config(), "layer_types", None) or ())
+        if kinds - {"full_attention", "sliding_attention"}:
+            raise ModelError(f"{name} has layers that Talewright cannot run itself. Serve it with Ollama or llama.cpp.")
+        self.sees = hasattr(config, "vision_config")
+        self._processor: Any = (AutoProcessor if self.sees else AutoTokenizer).from_pretrained(folder)
+        self._tokenizer = self._processor.tokenizer if self.sees else self._processor
+        if not self._processor.chat_template:
+            raise ModelError(f"{name} is not a chat model: it has no chat template.")
+        on = hardware.device()
+        self.model = (AutoModelForImageTextToText if self.sees else AutoModelForCausalLM).from_pretrained(
+            folder,
+            dtype=hardware.number_type(on),
+            attn_implementation={"text_config": ATTENTION} if self.sees else ATTENTION,
+        )
+        self.model.to(on)
+        ends = self.model.generation_config.eos_token_id
+        self.ends = {*(ends if isinstance(ends, list) else [ends]), self._tokenizer.eos_token_id}
+        self._special = re.compile("|".join(map(re.escape, [_MARK, *self._tokenizer.get_added_vocab()])))
+        self._frame = lru_cache(maxsize=32)(self._frame_for)
+
+    def tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False))
+
+    def text(self, tokens: list[int]) -> str:
+        # A character can span tokens; half of one decodes to U+FFFD.
+        return str(self._tokenizer.decode(tokens, skip_special_tokens=True)).rstrip("\ufffd")
+
+    def split(self, request: Request) -> tuple[list[int], list[int]]:
+        """The tokens that other requests may share, and its own. With a picture, the former are `picture_inputs`."""
+        prompt, primer = self._plain(request.prompt), self._plain(request.primer)
+        if request.picture:
+            head, tail = "", self._frame("", True)[1]
+            prompt = f"{self._plain(request.system)}\n{prompt}".lstrip()
+        else:
+            head, tail = self._frame(self._plain(request.system), False)
+        gap = " " if primer and not tail[-1:].isspace() else ""
+        shared = head.rstrip(" ")
+        return self.tokens(shared), self.tokens(head[len(shared) :] + prompt + tail + gap + primer)
+
+    def picture_inputs(self, image: Image) -> dict[str, Tensor]:
+        """The start of a user's turn, up to the end of its picture."""
+        options: dict[str, Any] = {}
+        if hasattr(self._processor.image_processor, "do_image_splitting"):
+            # One tile reads 13 times as fast as the default 13.
+            options["do_image_splitting"] = False
+            if tile := getattr(self._processor.image_processor, "max_image_size", None):
+                options["size"] = tile
+        elif image.width * image.height > _PICTURE_PIXELS:
+            width = max(1, isqrt(_PICTURE_PIXELS * image.width // image.height))
+            image = image.resize((width, max(1, _PICTURE_PIXELS // width)))
+        head = self._frame("", True)[0]
+        inputs = self._processor(text=[head], images=[[image]], add_special_tokens=False, return_tensors="pt", **options)
+        return dict(inputs.to(self.model.device, dtype=self.model.dtype))
+
+    def _frame_for(self, system: str, picture: bool) -> tuple[str, str]:
+        """What the chat template puts before and after the user's words."""
+        turns: list[dict[str, Any]] = [{"role": "system", "content": system}] if system else []
+        turns.append({"role": "user", "content": _MARK})
+        if self.sees:
+            turns = [{**turn, "content": [{"type": "text", "text": turn["content"]}]} for turn in turns]
+        if picture:
+            turns[-1]["content"].insert(0, {"type": "image"})
+        thinking = {"enable_thinking": False} if "enable_thinking" in str(self._processor.chat_template) else {}
+        text = self._processor.apply_chat_template(turns, add_generation_prompt=True, tokenize=False, **thinking)
+        head, tail = text.split(_MARK)
+        return head, tail
+
+    def _plain(self, text: str) -> str:
+        """Breaks up anything that the tokenizer would take for a control token."""
+        return self._special.sub(lambda found: " ".join(found[0].replace(_MARK, "")), text)

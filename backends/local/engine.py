@@ -1,0 +1,169 @@
+"""Running requests in batches. Everything here blocks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from os.path import commonprefix
+from threading import Event
+
+import torch
+from torch import Tensor
+
+from backends.base import Reply, Request, Verdict
+from backends.local.checkpoint import Checkpoint
+from backends.local.prefixes import Prefixes
+from backends.local.sampling import Sampler
+from backends.local.tree import Branch, Prefix, Tree
+
+_WRITING_TOKENS = 6000
+"""What one batch may hold. Each step reads the weights once for all its replies, so large batches pay."""
+_JUDGING_TOKENS = 700
+"""Questions gain nothing from a larger batch, and each token attends over all of it."""
+_PASS_TOKENS = 512
+
+
+class Cancelled(Exception):
+    """Nobody is waiting for the result any more."""
+
+
+@dataclass
+class _Row:
+    index: int
+    request: Request
+    prefix: Prefix | None
+    prompt: tuple[int, ...]
+    written: list[int] = field(default_factory=list)
+    likelihood: float = 0
+    cut_short: bool = False
+
+    @property
+    def tokens_in(self) -> int:
+        return len(self.prompt) + (self.prefix.tokens if self.prefix else 0)
+
+
+class Engine:
+    def __init__(self, checkpoint: Checkpoint, identity: str) -> None:
+        self._checkpoint = checkpoint
+        self.prefixes = Prefixes(checkpoint, identity)
+        self._yes, self._no = (
+            sorted({checkpoint.tokens(form)[0] for form in _forms(word)}) for word in ("yes", "no")
+        )
+        self._banned: dict[str, list[list[int]]] = {}
+
+    @torch.inference_mode()
+    def write(self, requests: Sequence[Request], on_text: Callable[[int, str], None], cancel: Event) -> list[Reply]:
+        replies = []
+        for rows, size in self._batches(requests, _WRITING_TOKENS, True, cancel):
+            self._decode(Tree(self._checkpoint.model, size), rows, on_text, cancel)
+            for row in rows:
+                count = len(row.written)
+                text = self._checkpoint.text(row.written)
+                replies.append(Reply(text, row.cut_short, row.likelihood / max(count, 1), row.tokens_in, count))
+        return replies
+
+    @torch.inference_mode()
+    def judge(self, questions: Sequence[Request], cancel: Event) -> list[Verdict]:
+        verdicts = []
+        for rows, size in self._batches(questions, _JUDGING_TOKENS, False, cancel):
+            _, logits = self._read(Tree(self._checkpoint.model, size), rows, cancel)
+            yes = (logits[:, self._yes].logsumexp(1) - logits[:, self._no].logsumexp(1)).sigmoid()
+            verdicts += [Verdict(share, row.tokens_in, 1) for row, share in zip(rows, yes.tolist(), strict=True)]
+        return verdicts
+
+    def _batches(
+        self, requests: Sequence[Request], limit: int, writing: bool, cancel: Event
+    ) -> Iterator[tuple[list[_Row], int]]:
+        """Runs of requests, each with the tokens that its tree must hold."""
+        rows: list[_Row] = []
+        size = 0
+        for index, request in enumerate(requests):
+            if cancel.is_set():
+                raise Cancelled
+            shared, own = self._checkpoint.split(request)
+            if request.picture:
+                prefix = self.prefixes.of_picture(request.picture)
+            else:
+                prefix = self.prefixes.of_text(tuple(shared)) if shared else None
+            row = _Row(index, request, prefix, tuple(own))
+            reply = request.max_tokens if writing else 0
+            if rows and size + _added(row, rows) + reply > limit:
+                yield rows, size
+                rows, size = [], 0
+            size += _added(row, rows) + reply
+            rows.append(row)
+        if rows:
+            yield rows, size
+
+    def _read(self, tree: Tree, rows: Sequence[_Row], cancel: Event) -> tuple[list[Branch], Tensor]:
+        """Reads the prompts, and what they have in common only once."""
+        prefixes = {id(row.prefix): row.prefix for row in rows}
+        planted = {key: tree.plant(prefix) if prefix else tree.root for key, prefix in prefixes.items()}
+        tips = [planted[id(row.prefix)] for row in rows]
+        read = [0] * len(rows)
+        logits: dict[int, Tensor] = {}
+        while waiting := [index for index in range(len(rows)) if index not in logits]:
+            if cancel.is_set():
+                raise Cancelled
+            groups: dict[tuple[int, int], list[int]] = {}
+            for index in waiting:
+                groups.setdefault((id(tips[index]), rows[index].prompt[read[index]]), []).append(index)
+            runs: list[tuple[Branch, Sequence[int]]] = []
+            room = _PASS_TOKENS
+            for group in groups.values():
+                if room:
+                    run = commonprefix([rows[index].prompt[read[index] :] for index in group])[:room]
+                    runs.append((tips[group[0]], run))
+                    room -= len(run)
+            grown, following = tree.grow(runs)
+            for group, (_, tokens), tip, scores in zip(groups.values(), runs, grown, following, strict=False):
+                for index in group:
+                    tips[index] = tip
+                    read[index] += len(tokens)
+                    if read[index] == len(rows[index].prompt):
+                        logits[index] = scores
+        return tips, torch.stack([logits[index] for index in range(len(rows))])
+
+    def _decode(self, tree: Tree, rows: Sequence[_Row], on_text: Callable[[int, str], None], cancel: Event) -> None:
+        tips, logits = self._read(tree, rows, cancel)
+        live = [(row, self._sampler(row.request)) for row in rows]
+        while not cancel.is_set():
+            going = [
+                (row, sampler, tip)
+                for (row, sampler), tip, scores in zip(live, tips, logits.log_softmax(1), strict=True)
+                if self._advance(row, sampler, scores, on_text)
+            ]
+            if not going:
+                return
+            live = [(row, sampler) for row, sampler, _ in going]
+            tips, logits = tree.grow([(tip, row.written[-1:]) for row, _, tip in going])
+        raise Cancelled
+
+    def _advance(self, row: _Row, sampler: Sampler, scores: Tensor, on_text: Callable[[int, str], None]) -> bool:
+        """Adds a token to the reply, and says whether it goes on."""
+        token = sampler.draw(scores)
+        if token in self._checkpoint.ends:
+            return False
+        row.written.append(token)
+        row.likelihood += float(scores[token])
+        text = self._checkpoint.text(row.written)
+        on_text(row.index, text)
+        if row.request.enough and row.request.enough(text):
+            return False
+        row.cut_short = len(row.written) >= row.request.max_tokens
+        return not row.cut_short
+
+    def _sampler(self, request: Request) -> Sampler:
+        for word in request.banned:
+            if word not in self._banned:
+                self._banned[word] = [self._checkpoint.tokens(form) for form in _forms(word)]
+        banned = [run for word in request.banned for run in self._banned[word] if run]
+        return Sampler(request.temperature, request.seed, banned, self._checkpoint.tokens(request.primer))
+
+
+def _forms(word: str) -> set[str]:
+    return {gap + form for form in (word, word[:1].upper() + word[1:]) for gap in ("", " ")}
+
+
+def _added(row: _Row, rows: Sequence[_Row]) -> int:
+    """The tokens that the row's prompt adds to a tree that holds `rows`."""
+    shared = [len(commonprefix([row.prompt, other.prompt])) for other in rows if other.prefix is row.prefix]
+    return len(row.prompt) - max(shared) if shared else row.tokens_in

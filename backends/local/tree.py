@@ -1,0 +1,128 @@
+"""Many sequences in one attention cache.
+
+Every token of a batch goes into a single long row, and a mask says which earlier tokens each may see. So a prefix
+that sequences share (a photo, worked examples) is held and read once, nothing is padded, and a finished sequence
+costs nothing more.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers import AttentionInterface, Cache, DynamicLayer, PreTrainedModel
+from transformers.integrations.sdpa_attention import sdpa_attention_forward
+
+ATTENTION = "talewright_tree"
+
+
+@dataclass(frozen=True)
+class Prefix:
+    """The attention states of a run of tokens that starts a sequence."""
+
+    states: Tensor
+    """Layer, key or value, head, token, feature."""
+    position: int
+    """Of the next token. Some models count a picture as fewer positions than it has tokens."""
+
+    @property
+    def tokens(self) -> int:
+        return self.states.shape[3]
+
+
+@dataclass(frozen=True)
+class Branch:
+    """The tip of one sequence in a tree."""
+
+    sees: Tensor
+    position: int
+
+
+class Tree:
+    def __init__(self, model: PreTrainedModel, capacity: int) -> None:
+        self._model = model
+        self._layers = [_Layer(capacity) for _ in range(model.config.get_text_config().num_hidden_layers)]
+        self._cache = Cache(layers=list(self._layers))
+        self._used = 0
+        self.root = Branch(torch.zeros(capacity, dtype=torch.bool), 0)
+
+    def plant(self, prefix: Prefix) -> Branch:
+        for layer, (keys, values) in zip(self._layers, prefix.states.to(self._model.device), strict=True):
+            layer.update(keys[None], values[None])
+        return Branch(self._claim(self.root, prefix.tokens), prefix.position)
+
+    def grow(self, runs: Sequence[tuple[Branch, Sequence[int]]]) -> tuple[list[Branch], Tensor]:
+        """Adds tokens to each branch in one pass. Gives the new tips, and the logits of what follows each."""
+        ids = [token for _, tokens in runs for token in tokens]
+        first, end = self._used, self._used + len(ids)
+        tips = [Branch(self._claim(branch, len(tokens)), branch.position + len(tokens)) for branch, tokens in runs]
+        lengths = torch.tensor([len(tokens) for _, tokens in runs])
+        sees = torch.stack([tip.sees[:end] for tip in tips]).repeat_interleave(lengths, dim=0).tril(first)
+        positions = [branch.position + step for branch, tokens in runs for step in range(len(tokens))]
+        on = self._model.device
+        mask = torch.zeros(sees.shape, dtype=self._model.dtype).masked_fill(~sees, -torch.inf)
+        output = self._model(
+            input_ids=torch.tensor([ids], device=on),
+            position_ids=torch.tensor([positions], device=on),
+            attention_mask=mask[None, None].to(on),
+            cache=self._cache,
+            logits_to_keep=(lengths.cumsum(0) - 1).to(on),
+            use_cache=True,
+        )
+        return tips, output.logits[0].float().cpu()
+
+    def _claim(self, branch: Branch, tokens: int) -> Tensor:
+        sees = branch.sees.clone()
+        sees[self._used : self._used + tokens] = True
+        self._used += tokens
+        return sees
+
+
+def read_prefix(model: PreTrainedModel, inputs: dict[str, Tensor]) -> Prefix:
+    """Runs the start of one sequence, which may hold a picture, the model's own way."""
+    output = model(**inputs, use_cache=True, logits_to_keep=1)
+    layers = output.past_key_values.layers
+    states = torch.stack([torch.stack([layer.keys[0], layer.values[0]]) for layer in layers])
+    shift = getattr(output, "rope_deltas", None) if "pixel_values" in inputs else None
+    return Prefix(states, inputs["input_ids"].shape[1] + (0 if shift is None else int(shift)))
+
+
+class _Layer(DynamicLayer):
+    """Fills a buffer, where the stock layer copies all that it holds for each new token."""
+
+    def __init__(self, capacity: int) -> None:
+        super().__init__()
+        self._capacity = capacity
+        self._used = 0
+
+    def update(self, key_states: Tensor, value_states: Tensor, *args: Any, **kwargs: Any) -> tuple[Tensor, Tensor]:
+        if not self.is_initialized:
+            self.lazy_initialization(key_states, value_states)
+            self._buffer = key_states.new_empty(2, *key_states.shape[:2], self._capacity, key_states.shape[3])
+        start, self._used = self._used, self._used + key_states.shape[2]
+        self._buffer[0, :, :, start : self._used] = key_states
+        self._buffer[1, :, :, start : self._used] = value_states
+        self.keys, self.values = self._buffer[:, :, :, : self._used]
+        return self.keys, self.values
+
+
+def _attend(
+    module: torch.nn.Module, query: Tensor, key: Tensor, value: Tensor, attention_mask: Tensor | None, **kwargs: Any
+) -> tuple[Tensor, None]:
+    """Stock attention copies the keys for each query head when there is a mask. This stacks the queries instead."""
+    if attention_mask is None:
+        return sdpa_attention_forward(module, query, key, value, None, **kwargs)
+    batch, heads, tokens, features = query.shape
+    group = heads // key.shape[1]
+    output = torch.nn.functional.scaled_dot_product_attention(
+        query.reshape(batch, -1, group * tokens, features),
+        key,
+        value,
+        attn_mask=attention_mask.repeat(1, 1, group, 1),
+        scale=kwargs.get("scaling"),
+    )
+    return output.reshape(batch, heads, tokens, -1).transpose(1, 2).contiguous(), None
+
+
+AttentionInterface.register(ATTENTION, _attend)
