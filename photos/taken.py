@@ -132,7 +132,7 @@ def _implied_offset(clock: datetime, utc: datetime) -> int | None:
 
 def _gps_time(tags: Tags) -> datetime | None:
     texts = [text_of(tags, "xmp:GPSTimeStamp"), text_of(tags, "xmp:GPSDateTime")]
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         hour, minute, second = map(int, numbers_of(tags, "exif:GPSTimeStamp"))
         texts.insert(0, f"{text_of(tags, 'exif:GPSDateStamp')} {hour:02}:{minute:02}:{second:02}")
     for stamp in map(_parse, texts):

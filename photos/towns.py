@@ -36,7 +36,7 @@ class _Gazetteer:
     names: list[bytes]
     """As JSON strings."""
     regions: NDArray[np.bytes_]
-    """The country code, then the code of the state or province."""
+    """The country code, then the code of the state or province, which a city-state lacks."""
     latitudes: NDArray[np.float64]
     longitudes: NDArray[np.float64]
     radii: NDArray[np.float64]
@@ -50,15 +50,17 @@ def town_at(latitude: float, longitude: float) -> Town | None:
     band = np.flatnonzero(np.abs(places.latitudes - latitude) < 1)
     km = _distances(latitude, longitude, places.latitudes[band], places.longitudes[band])
     radii, regions = places.radii[band], places.regions[band]
-    if not (km - radii <= NEAR_KM).any():
+    near = km - radii <= NEAR_KM
+    if not near.any():
         return None
     inside = km <= radii
-    best = np.argmin(km / radii if inside.any() else km - radii)
+    best = np.argmin(np.where(inside, km, np.inf) if inside.any() else np.where(near, km / radii, np.inf))
     # GeoNames lists boroughs as towns, so the largest town that reaches here wins, unless a border lies between.
-    reaching = inside & (regions == regions[best])
+    code = regions[best][:2]
+    reaching = inside & ((regions == regions[best]) | (regions == code))
     if reaching.any():
         best = np.argmax(radii * reaching)
-    country = places.countries.get(regions[best][:2].decode())
+    country = places.countries.get(code.decode())
     return Town(json.loads(places.names[band[best]]), country, round(float(km[best]), 1))
 
 
