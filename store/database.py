@@ -44,6 +44,12 @@ class Database:
         except DBAPIError as error:
             raise StoreError(f"The database {self.path} failed: {error.orig}.") from error
 
+    def verify(self) -> None:
+        """Reads every page, and raises if one is damaged."""
+        with self.reading() as connection:
+            if (finding := connection.scalar(text("PRAGMA quick_check(1)"))) != "ok":
+                raise StoreError(f"The database {self.path} is damaged: {finding}.")
+
     def erase_log(self) -> None:
         """Empties the write-ahead log, where deleted text would linger."""
         with self._engine.connect() as connection:
@@ -55,7 +61,10 @@ class Database:
 
 def _engine(path: Path) -> Engine:
     # SQLite gives its log files the mode of the database.
-    path.touch(mode=0o600)
+    try:
+        path.touch(mode=0o600)
+    except OSError as error:
+        raise StoreError(f"Cannot open the database {path}: {error.strerror}.") from error
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
         connect_args={"timeout": 30, "isolation_level": None},

@@ -42,3 +42,8 @@ class PhotoFiles:
     def remove(self, photo_id: str) -> None:
         if (folder := self.folder(photo_id)).exists():
             shutil.rmtree(folder)
+
+    def remove_unfinished(self) -> None:
+        """The copies that a process left when it was killed in `add`. No `add` may be running."""
+        for scratch in self._root.glob("incoming-*"):
+            shutil.rmtree(scratch)

@@ -37,6 +37,9 @@ class Store:
     def close(self) -> None:
         self._database.close()
 
+    def verify(self) -> None:
+        self._database.verify()
+
     # Conversations
 
     def open_conversation(self, conversation_id: str | None = None) -> str:
@@ -82,6 +85,7 @@ class Store:
                 connection.execute(delete(conversations).where(conversations.c.id == conversation_id))
             for photo_id in unused:
                 self.files.remove(photo_id)
+            self.files.remove_unfinished()
         self._database.erase_log()
 
     # Turns
