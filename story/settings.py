@@ -1,29 +1,113 @@
 """Which model plays which role."""
 
-from typing import Literal
+import re
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from typing import Literal, Self
+from urllib.parse import urlsplit
 
-from pydantic import SecretStr
+from pydantic import ConfigDict, Field, SecretStr, field_validator, model_validator
 
 from story.base import Frozen
+from story.errors import ModelError
 
 Role = Literal["vision", "writer"]
+ROLES: tuple[Role, ...] = ("vision", "writer")
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 class ModelChoice(Frozen):
+    """An address, key or name that cannot be used raises `ModelError`."""
+
+    model_config = ConfigDict(hide_input_in_errors=True)
+
     model: str
     """A hub name or a folder; with `url`, the name that the endpoint knows."""
     url: str | None = None
     """The base address of an OpenAI-compatible endpoint."""
     key: SecretStr | None = None
     """Sent to `url` and nowhere else."""
-    context: int | None = None
+    context: int | None = Field(default=None, ge=256)
     """Tokens that the endpoint takes in one call."""
     strong: bool | None = None
     """Whether the model follows writing instructions unaided. Unset, its backend decides."""
 
+    @field_validator("model")
+    @classmethod
+    def _name(cls, name: str) -> str:
+        if not name.strip() or not name.strip().isprintable():
+            raise ModelError("A model needs a name of one line.")
+        return name.strip()
+
+    @field_validator("url")
+    @classmethod
+    def _url(cls, url: str | None) -> str | None:
+        return None if url is None else base_url(url)
+
+    @field_validator("key")
+    @classmethod
+    def _key(cls, key: SecretStr | None) -> SecretStr | None:
+        return clean_key(key)
+
+    @model_validator(mode="after")
+    def _key_has_an_address(self) -> Self:
+        if self.key and not self.url:
+            raise ModelError("A key needs the address of the endpoint that it is for.")
+        return self
+
 
 class Settings(Frozen):
+    model_config = ConfigDict(hide_input_in_errors=True)
+
     profile: Literal["auto", "small", "large"] = "auto"
     """The local models for the roles that are not set."""
     vision: ModelChoice | None = None
     writer: ModelChoice | None = None
+
+
+def clean_key(key: SecretStr | str | None) -> SecretStr | None:
+    """Without the blanks that come with pasting. An empty key is none."""
+    text = (key.get_secret_value() if isinstance(key, SecretStr) else key or "").strip()
+    if not re.fullmatch(r"[!-~]*", text):
+        raise ModelError("The key has a space or a character that no key has. Copy it again.")
+    return SecretStr(text) if text else None
+
+
+def base_url(typed: str) -> str:
+    """The base address of an endpoint, from the way people type it. Errors do not quote it: it may hold a key."""
+    typed = typed.strip()
+    if re.search(r"[@?#]", typed):
+        raise ModelError("An address cannot hold a user name, a key or a query. Give the key separately.")
+    unusable = ModelError("That is not a server's address. One looks like localhost:11434 or https://example.com/v1.")
+    try:
+        parts = urlsplit(typed if "://" in typed else f"//{typed}")
+        host, port = parts.hostname or "", parts.port
+    except ValueError:
+        raise unusable from None
+    number = _ip(host)
+    named = re.fullmatch(r"\w[\w.-]*", host) and not re.fullmatch(r"[\d.]+|https?", host)
+    if parts.scheme not in ("", *_DEFAULT_PORTS) or not (number or named) or " " in typed or not typed.isprintable():
+        raise unusable
+    if number and number.is_unspecified:
+        # Servers print the address that they listen on, and Windows cannot connect to that one.
+        host = "127.0.0.1"
+    nearby = number.is_private if number else "." not in host or host.endswith((".local", ".lan", ".internal"))
+    scheme = parts.scheme or ("http" if nearby and port != 443 else "https")
+    path = re.sub(r"(/chat/completions|/models)+$", "", re.sub(r"/+", "/", parts.path).rstrip("/"))
+    if not re.search(r"/v\d", path):
+        path += "/v1"
+    place = f"[{host}]" if ":" in host else host
+    return f"{scheme}://{place}{'' if port in (None, _DEFAULT_PORTS[scheme]) else f':{port}'}{path}"
+
+
+def on_this_computer(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    number = _ip(host)
+    return number.is_loopback if number else host == "localhost"
+
+
+def _ip(host: str) -> IPv4Address | IPv6Address | None:
+    try:
+        return ip_address(host)
+    except ValueError:
+        return None

@@ -1,0 +1,56 @@
+"""What the choosers, in the chat and on the command line, have in common."""
+
+from dataclasses import dataclass
+
+from pydantic import SecretStr
+
+from backends.endpoint.server import Server
+from backends.opening import open_model
+from backends.trial import look
+from story.errors import ModelError
+from story.settings import ModelChoice, Settings, base_url, clean_key
+
+
+@dataclass(frozen=True)
+class Preset:
+    label: str
+    url: str
+    needs_key: bool = False
+
+
+PRESETS = (
+    Preset("Ollama", "http://localhost:11434/v1"),
+    Preset("LM Studio", "http://localhost:1234/v1"),
+    Preset("llama.cpp", "http://localhost:8080/v1"),
+    Preset("vLLM", "http://localhost:8000/v1"),
+    Preset("OpenAI", "https://api.openai.com/v1", needs_key=True),
+)
+
+
+@dataclass(frozen=True)
+class Trial:
+    sees: bool
+    reply: str
+    """What the model said about the picture, or why it could not look."""
+
+
+async def list_models(url: str, key: SecretStr | str | None = None) -> list[str]:
+    """The names that an endpoint offers, sorted; at least one. `url` may be as the user typed it."""
+    server = Server(base_url(url), clean_key(key))
+    if names := sorted(await server.models(), key=str.casefold):
+        return names
+    raise ModelError(f"The server at {server.url} has no models. Download or load one there first.")
+
+
+async def try_model(choice: ModelChoice) -> Trial:
+    """Shows the model a generated picture, never a user's photo. `ModelError` if it cannot even write."""
+    model = await open_model(choice, lambda _: None)
+    try:
+        return Trial(*await look(model))
+    except ModelError as error:
+        return Trial(sees=False, reply=str(error))
+
+
+def settings_for(choice: ModelChoice, trial: Trial, photos_stay_home: bool) -> Settings:
+    """The model writes. It also gets the photos, if it can see them and the user agrees."""
+    return Settings(writer=choice, vision=choice if trial.sees and not photos_stay_home else None)

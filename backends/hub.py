@@ -1,0 +1,130 @@
+"""Finding a model's files on disk, and fetching them when they are not there."""
+
+import json
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Self
+
+import httpx2
+from huggingface_hub import HfApi, RepoFile, constants, errors, hf_hub_download, snapshot_download
+from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defined]
+
+from story.errors import ModelError
+from story.events import Progress
+
+_WEIGHTS = "model*.safetensors"
+_NEEDED = [_WEIGHTS, "*.json", "*.jinja", "*.model", "merges.txt", "vocab.txt"]
+_SUBFOLDERS = ["*/*"]
+_STEP_BYTES = 2_000_000
+
+
+def is_folder(name: str) -> bool:
+    """Whether a model's name means a folder, not a name on the hub."""
+    return bool(re.match(r"[./~\\]|[A-Za-z]:[/\\]", name)) or os.path.isdir(name)  # noqa: PTH112 - never raises
+
+
+def on_disk(name: str) -> Path | None:
+    """The folder that holds all of a hub model. Opens no connection."""
+    try:
+        folder = Path(
+            snapshot_download(name, local_files_only=True, allow_patterns=_NEEDED, ignore_patterns=_SUBFOLDERS)
+        )
+    except (errors.LocalEntryNotFoundError, errors.IncompleteSnapshotError, errors.HFValidationError):
+        return None
+    return None if _lacking(folder) else folder
+
+
+def fetch(name: str, report: Callable[[Progress], None]) -> Path:
+    """The folder of a model, downloaded first if need be. Blocks."""
+    if is_folder(name):
+        folder = Path(os.path.expanduser(name)).resolve()  # noqa: PTH111 - leaves an unknown user's ~ alone
+        if not folder.is_dir():
+            raise ModelError(f"There is no model folder {name}. A GGUF file needs a server, such as llama.cpp.")
+    elif found := on_disk(name):
+        return found
+    else:
+        try:
+            folder = _download(name, report)
+        except (OSError, ValueError, RuntimeError, httpx2.HTTPError) as error:
+            raise ModelError(f"Could not download {name}: {_cause(error)}") from error
+    if lacking := _lacking(folder):
+        raise ModelError(f"{name} is not a whole model in the transformers format: it lacks {lacking}.")
+    return folder
+
+
+def _download(name: str, report: Callable[[Progress], None]) -> Path:
+    # The constant is read from the environment on import; the Xet client reads the variable itself.
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    label = f"Downloading {name}"
+    report(Progress(label, unit="bytes"))
+    sizes = {file.path: file.size for file in HfApi().list_repo_tree(name) if isinstance(file, RepoFile)}
+    # Weights come last, so a folder that has them has everything.
+    files = sorted(filter_repo_objects(sizes, allow_patterns=_NEEDED), key=lambda file: file.endswith(".safetensors"))
+    if not files or not files[-1].endswith(".safetensors"):
+        raise ModelError(f"{name} has no safetensors weights. A GGUF model needs a server, such as llama.cpp.")
+    total, done = sum(sizes[file] for file in files), 0
+    report(Progress(label, 0, total, "bytes"))
+    # File by file, since the threads of snapshot_download would hold up Ctrl-C until they were done.
+    for file in files:
+        bar = _bar(Progress(label, done, total, "bytes"), report)
+        path = hf_hub_download(name, file, tqdm_class=bar)
+        done += sizes[file]
+        report(Progress(label, done, total, "bytes"))
+    return Path(path).parent
+
+
+def _bar(start: Progress, report: Callable[[Progress], None]) -> Any:
+    """A stand-in for tqdm that reports one file's bytes as part of the whole."""
+
+    class Bar:
+        def __init__(self, initial: int = 0, **_: object) -> None:
+            self._done = self._told = start.done + initial
+
+        def __enter__(self) -> Self:
+            return self
+
+        def update(self, count: int) -> None:
+            self._done += count
+            if abs(self._done - self._told) >= _STEP_BYTES:
+                self._told = self._done
+                report(Progress(start.label, min(self._done, start.total), start.total, start.unit))
+
+        def _ignore(self, *_: object, **__: object) -> None:
+            return None
+
+        # With update_transfer, a Xet download uses this one bar and opens no second.
+        __exit__ = close = set_postfix_str = update_transfer = set_transfer_postfix_str = _ignore
+
+    return Bar
+
+
+def _lacking(folder: Path) -> str | None:
+    index = folder / "model.safetensors.index.json"
+    try:
+        weights = set(json.loads(index.read_bytes())["weight_map"].values()) if index.exists() else {_WEIGHTS}
+    except (ValueError, KeyError):
+        return f"a readable {index.name}"
+    needed = ["config.json", "tokenizer_config.json", *sorted(weights)]
+    return next((file for file in needed if not any(path.is_file() for path in folder.glob(file))), None)
+
+
+def _cause(error: BaseException) -> str:
+    match error:
+        case errors.HFValidationError():
+            return "that is neither a folder nor a hub name such as owner/model."
+        case errors.GatedRepoError():
+            return "it is gated. Accept its terms on huggingface.co and set HF_TOKEN."
+        case errors.RepositoryNotFoundError():
+            return "the hub has no public model of that name."
+        case errors.HfHubHTTPError():
+            return f"the hub answered with HTTP {error.response.status_code}."
+        case errors.OfflineModeIsEnabled():
+            return "HF_HUB_OFFLINE is set."
+        case errors.LocalEntryNotFoundError() if error.__cause__:
+            return _cause(error.__cause__)
+        case httpx2.TransportError():
+            return f"the hub cannot be reached ({error or type(error).__name__}). Check the connection and try again."
+    return str(error)

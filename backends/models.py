@@ -1,0 +1,189 @@
+"""The models in use, by role: loaded once, when they are first needed."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from backends import profiles
+from backends.base import Model
+from backends.opening import open_model
+from backends.threads import in_background
+from story.base import Frozen
+from story.errors import ModelError
+from story.events import Progress
+from story.settings import ModelChoice, Settings, on_this_computer
+
+
+@dataclass(frozen=True)
+class Roles:
+    vision: Model
+    writer: Model
+    notices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Download:
+    model: str
+    size: int | None
+    """Bytes, roughly; None where only the hub knows."""
+
+
+class _SelfTest(Frozen):
+    model: str
+    shortcoming: str | None
+
+
+class Models:
+    def __init__(self, settings: Settings, home: Path) -> None:
+        self.settings = settings
+        self._record = home / "self-test.json"
+        self._profile = {"small": profiles.SMALL, "large": profiles.LARGE}.get(settings.profile)
+        self._opened: dict[ModelChoice, Model] = {}
+        self._loading: asyncio.Task[Roles] | None = None
+        self._watchers: list[Callable[[Progress], None]] = []
+        self._latest: Progress | None = None
+
+    async def load(self, on_progress: Callable[[Progress], None] | None = None) -> Roles:
+        """Callers share one load, which outlives a cancelled caller. After a failure, the next call tries again."""
+        task = self._loading
+        if task is None or (task.done() and (task.cancelled() or task.exception())):
+            self._latest = None
+            task = self._loading = asyncio.create_task(self._load())
+            # A failure is no news to asyncio's log when every caller has left.
+            task.add_done_callback(lambda done: done.cancelled() or done.exception())
+        if task.done():
+            return task.result()
+        watcher = on_progress or (lambda _: None)
+        if self._latest:
+            watcher(self._latest)
+        self._watchers.append(watcher)
+        try:
+            await asyncio.wait([task])
+        finally:
+            self._watchers.remove(watcher)
+        return task.result()
+
+    def choices(self) -> tuple[ModelChoice, ModelChoice]:
+        """Vision and writer. Until a load has looked at the hardware, "auto" is what passed before, or else small."""
+        tested = self._self_test()
+        profile = self._profile or (profiles.LARGE if tested and not tested.shortcoming else profiles.SMALL)
+        return (
+            self.settings.vision or ModelChoice(model=profile.vision),
+            self.settings.writer or ModelChoice(model=profile.writer),
+        )
+
+    def downloads(self) -> list[Download]:
+        """The local models of `choices` that are not on disk. Opens no connection and imports no torch."""
+        from backends.hub import is_folder, on_disk
+
+        names = dict.fromkeys(choice.model for choice in self.choices() if not choice.url)
+        missing = [name for name in names if not is_folder(name) and not on_disk(name)]
+        return [Download(name, profiles.DOWNLOAD_BYTES.get(name)) for name in missing]
+
+    def describe(self) -> str:
+        """Which models are in use, and what leaves this computer."""
+        vision, writer = self.choices()
+        if (vision.model, vision.url) == (writer.model, writer.url):
+            who = f"{_named(vision)} looks at the photos and writes"
+        else:
+            who = f"{_named(vision)} looks at the photos, and {_named(writer)} writes"
+        if self._undecided() and not self._self_test():
+            who += f" (a large enough GPU gets {profiles.LARGE_MODEL} instead)"
+        return f"{who}. {_what_leaves(vision, writer)}"
+
+    async def _load(self) -> Roles:
+        notices = await self._decide() if self._undecided() else ()
+        seeing, writing = self.choices()
+        vision = await self._open(seeing)
+        if not vision.abilities.images:
+            raise ModelError(f"{vision.name} reads text only, so it cannot look at photos. Choose a vision model.")
+        return Roles(vision, await self._open(writing), notices)
+
+    async def _open(self, choice: ModelChoice) -> Model:
+        if choice not in self._opened:
+            self._opened[choice] = await open_model(choice, self._report)
+        return self._opened[choice]
+
+    def _undecided(self) -> bool:
+        return self._profile is None and not (self.settings.vision and self.settings.writer)
+
+    async def _decide(self) -> tuple[str, ...]:
+        """Settles the "auto" profile, and gives the notices."""
+        self._report(Progress("Checking this computer"))
+        if await in_background(_accelerator_memory) < profiles.LARGE_MEMORY:
+            self._profile = profiles.SMALL
+            return ()
+        try:
+            problem = await self._prove_large()
+        except ModelError as error:
+            # Not remembered: the next download or load may well succeed.
+            problem = str(error).rstrip(".")
+        self._profile = profiles.SMALL if problem else profiles.LARGE
+        return (f"Using the small models in place of {profiles.LARGE_MODEL}: {problem}.",) if problem else ()
+
+    async def _prove_large(self) -> str | None:
+        from backends.trial import shortcoming
+
+        tested = self._self_test()
+        if tested and tested.shortcoming:
+            return tested.shortcoming
+        choice = ModelChoice(model=profiles.LARGE_MODEL)
+        model = await self._open(choice)
+        if tested:
+            return None
+        self._report(Progress(f"Testing {choice.model}"))
+        if problem := await shortcoming(model):
+            del self._opened[choice]
+        with suppress(OSError):  # Unrecorded, the test merely runs again.
+            self._record.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._record.write_text(_SelfTest(model=choice.model, shortcoming=problem).model_dump_json(), "utf-8")
+        return problem
+
+    def _self_test(self) -> _SelfTest | None:
+        try:
+            tested = _SelfTest.model_validate_json(self._record.read_bytes())
+        except (OSError, ValueError):
+            return None
+        return tested if tested.model == profiles.LARGE_MODEL else None
+
+    def _report(self, progress: Progress) -> None:
+        self._latest = progress
+        for watcher in tuple(self._watchers):
+            watcher(progress)
+
+
+def _accelerator_memory() -> int:
+    from backends.local.hardware import accelerator_memory
+
+    return accelerator_memory()
+
+
+def _named(choice: ModelChoice) -> str:
+    return f"{choice.model} at {urlsplit(choice.url).netloc}" if choice.url else f"{choice.model} on this computer"
+
+
+def _what_leaves(vision: ModelChoice, writer: ModelChoice) -> str:
+    sees_at, writes_at = _elsewhere(vision), _elsewhere(writer)
+    pictures = "Downsized photos without metadata"
+    words = "your messages, the story, and the photos' descriptions, times and towns"
+    if sees_at and sees_at == writes_at:
+        return f"{pictures}, {words} go to {sees_at}."
+    if sees_at:
+        rest = f"; {words} go to {writes_at}" if writes_at else ""
+        return f"{pictures} go to {sees_at}, with text from your messages and the story{rest}."
+    if writes_at:
+        return f"The photos stay on this computer; {words} go to {writes_at}."
+    if vision.url or writer.url:
+        # What a local server passes on is beyond our sight: Ollama has cloud models.
+        return "Talewright sends nothing beyond this computer."
+    return "Your photos and words stay on this computer."
+
+
+def _elsewhere(choice: ModelChoice) -> str | None:
+    if not choice.url or on_this_computer(choice.url):
+        return None
+    parts = urlsplit(choice.url)
+    return parts.netloc + (" (unencrypted)" if parts.scheme == "http" else "")
