@@ -1,0 +1,75 @@
+"""Showing a running turn on standard error: live on a terminal, otherwise in a few lines."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console, Group, RenderableType
+from rich.filesize import decimal
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.spinner import Spinner
+from rich.text import Text
+
+from cli.output import note, one_line
+from story.events import Drafting, Progress
+
+Watcher = Callable[[Progress | Drafting], None]
+
+_DRAFTS_SHOWN = 10
+
+
+@contextmanager
+def watching() -> Iterator[Watcher]:
+    console = Console(stderr=True)
+    if not sys.stderr.isatty() or console.is_dumb_terminal:
+        yield _Lines().show
+        return
+    with Live(console=console, transient=True, redirect_stdout=False) as live:
+        yield _Picture(live).show
+
+
+def describe(step: Progress) -> str:
+    if step.unit == "bytes":
+        amount = f"{decimal(step.done)} of {decimal(step.total)}" if step.total else decimal(step.done)
+    else:
+        amount = f"{step.done} of {step.total}" if step.total else ""
+    return one_line(f"{step.label}: {amount}" if amount else step.label)
+
+
+class _Lines:
+    """A line when a step starts, and one for each quarter of a download or of a long step."""
+
+    def __init__(self) -> None:
+        self._seen: set[tuple[str, int]] = set()
+
+    def show(self, event: Progress | Drafting) -> None:
+        if isinstance(event, Progress):
+            mark = (event.label, 4 * event.done // event.total if event.total >= 20 else -1)
+            if mark not in self._seen:
+                self._seen.add(mark)
+                note(describe(event))
+
+
+class _Picture:
+    """The current step, above the last words of the passages that are being written."""
+
+    def __init__(self, live: Live) -> None:
+        self._live = live
+        self._spinner = Spinner("line")
+        self._step = Progress("")
+        self._drafts: dict[str, str] = {}
+
+    def show(self, event: Progress | Drafting) -> None:
+        if isinstance(event, Progress):
+            self._step = event
+            self._spinner.update(text=Text(describe(event)))
+        else:
+            self._drafts[event.photo] = one_line(event.text)
+        rows: list[RenderableType] = [self._spinner]
+        if self._step.total:
+            rows.append(Group(ProgressBar(self._step.total, self._step.done, width=40), Text()))
+        room = max(self._live.console.width - 2, 1)
+        drafts = list(self._drafts.values())[-_DRAFTS_SHOWN:]
+        rows += [Text(draft[-room:], style="dim", no_wrap=True, overflow="crop") for draft in drafts]
+        self._live.update(Group(*rows))

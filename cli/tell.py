@@ -1,0 +1,54 @@
+"""`talewright tell`: photos in, a story out."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from cli import arguments
+from cli.conversations import open_store
+from cli.output import note, open_output
+from cli.story_file import check_target, write_story
+from photos.intake import read_uploads
+from story.base import new_id
+from story.errors import PhotoError
+from story.photo import Upload
+from story.turn import Message
+
+
+class _Readable(Exception):
+    """Ends the reading at the first good photo: the turn itself reads them all."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=arguments.upload, metavar="PATH", help="photos, folders or ZIPs")
+    parser.add_argument(
+        "--brief", type=arguments.text, default="", metavar="TEXT", help="who, what, and how to tell it"
+    )
+    parser.add_argument("--out", type=Path, metavar="FILE", help="also write the story to a .md, .txt or .json file")
+    arguments.add_seed(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.out:
+        check_target(args.out, args.paths)
+    with open_output(args.json) as output:
+        _need_a_photo(args.paths)
+        from cli.turns import converse
+
+        with open_store() as store:
+            finished = converse(store, new_id(), [Message(args.brief, tuple(args.paths), seed=args.seed)], output)
+    if args.out:
+        write_story(args.out, finished.turn, finished.story)
+        note(f"Wrote {args.out}.")
+    return 0
+
+
+def _need_a_photo(uploads: Sequence[Upload]) -> None:
+    def found(*_: object) -> None:
+        raise _Readable
+
+    try:
+        rejected = read_uploads(uploads, keep=found).rejected
+    except _Readable:
+        return
+    raise PhotoError(f"No photo could be read. {'; '.join(f'{file.name}: {file.cause}' for file in rejected)}.")
