@@ -130,9 +130,8 @@ def _hardware(models: Models) -> Finding:
     if profile == "large" and not roomy:
         advice = f"It wants a GPU with {decimal(profiles.LARGE_MEMORY)}. TALEWRIGHT_PROFILE=small fits this computer."
         return Finding("note", f"{found}; the large profile is set.", advice)
-    if profile == "auto":
-        profile = "large, if it passes its self-test" if roomy else "small"
-    return Finding("ok", f"{found}; profile: {profile}")
+    fitting = "large, if it passes its self-test" if roomy else "small"
+    return Finding("ok", f"{found}; profile: {fitting if profile == 'auto' else profile}")
 
 
 def _local(choice: ModelChoice, models: Models) -> Finding:

@@ -1,0 +1,69 @@
+import json
+
+import pytest
+
+from story.errors import ModelError
+from story.limits import MESSAGE_CHARACTERS
+
+
+def turns_file(folder, *turns):
+    (folder / "turns.jsonl").write_text("\n".join(map(json.dumps, turns)), encoding="utf-8")
+    return folder / "turns.jsonl"
+
+
+def test_a_conversation_goes_on_under_the_start_of_its_id(talewright, album):
+    first, second, _ = sorted(album.iterdir())
+    (told,) = talewright("--json", "say", "Tell our day", "--attach", first, "--attach", second).records
+    (thanked,) = talewright("--json", "say", "thanks", "--to", told["conversation"][:4]).records
+    assert len(told["story"]["passages"]) == 2
+    assert (thanked["conversation"], thanked["turn"], thanked["story"]) == (told["conversation"], 2, told["story"])
+
+
+def test_an_unchanged_story_is_not_printed_again(talewright, saved, store):
+    saved("abc")
+    assert talewright("say", "thanks", "--to", "abc").out == store.turns("abc")[-1].reply + "\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["hi", "--to", "nobody"], "no conversation 'nobody'"),
+        (["hi", "--to", ""], "no conversation ''"),
+        ([" "], "Nothing to say"),
+        (["hi", "--turns", "turns.jsonl"], "go in the file"),
+        (["--turns", "missing.jsonl"], "Cannot read missing.jsonl"),
+        (["a" * (MESSAGE_CHARACTERS + 1)], "50,000"),
+    ],
+)
+def test_a_refusal_saves_nothing(talewright, saved, store, words, cause):
+    saved("abc")
+    assert cause in talewright("say", *words).cause
+    assert [(found.id, found.turns) for found in store.conversations()] == [("abc", 1)]
+
+
+def test_a_busy_conversation_is_refused(talewright, saved, store):
+    saved("abc")
+    with store.turn_lock("abc"):
+        assert "Another turn is running" in talewright("say", "hi", "--to", "abc").cause
+
+
+def test_a_file_of_turns_is_one_conversation_with_one_set_of_models(talewright, album, tmp_path, models, monkeypatch):
+    built = []
+    monkeypatch.setattr("cli.turns.Models", lambda settings, home: built.append(models) or models)
+    photos = [str(photo) for photo in sorted(album.iterdir())]
+    turns = turns_file(tmp_path, {"text": "Tell our day", "attach": photos[:2]}, {"attach": photos[2:]})
+    records = talewright("say", "--turns", turns, "--json").records
+    assert [(record["turn"], len(record["story"]["passages"])) for record in records] == [(1, 2), (2, 3)]
+    assert len(built) == 1
+
+
+def test_a_bad_last_line_keeps_the_first_from_being_sent(talewright, tmp_path, store):
+    assert "line 2" in talewright("say", "--turns", turns_file(tmp_path, {"text": "hi"}, {"txt": "bye"})).cause
+    assert store.conversations() == []
+
+
+def test_the_file_stops_at_a_failed_turn(talewright, album, tmp_path, fake):
+    fake.fail = ModelError("The server is away.")
+    ran = talewright("say", "--turns", turns_file(tmp_path, {"attach": [str(album)]}, {"text": "hi"}), "--json")
+    assert "Message 1 of 2 failed" in ran.cause
+    assert len(ran.records) == 1
