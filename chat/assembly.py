@@ -1,0 +1,92 @@
+"""Makes Chainlit's app into Talewright's. It needs nothing to have been set before Chainlit was imported."""
+
+import asyncio
+import logging
+import os
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import chainlit as cl
+import chainlit.config
+from chainlit.auth.cookie import _auth_cookie_name
+from chainlit.auth.jwt import create_jwt
+from chainlit.config import FeaturesSettings, ProjectSettings, SpontaneousFileUploadFeature, UISettings, config
+from chainlit.server import app
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+
+from chat import handlers, model_routes, page, story_routes
+from chat.guard import Entrance, Guard
+from chat.history import History
+from chat.scratch import Scratch
+from chat.studio import Studio
+from chat.turns import Turns
+from chat.uploads import Uploads
+from story.errors import BusyError, NotFoundError, TalewrightError
+from story.limits import PHOTO_BYTES, PHOTOS_A_MESSAGE
+
+
+def assemble(studio: Studio, scratch: Scratch, port: int, open_browser: bool) -> FastAPI:
+    entrance = Entrance(port)
+    turns = Turns(studio)
+    uploads = Uploads(scratch.folder)
+    _configure(scratch.folder)
+    cl.data_layer(lambda: History(studio.store, turns.stop))
+    handlers.register(turns, uploads)
+
+    chainlit_routes, app.router.routes = app.router.routes, []
+    for router in (page.router, uploads.router(), story_routes.router(studio.store), model_routes.router(studio)):
+        app.include_router(router)
+    app.router.routes += chainlit_routes
+    app.add_exception_handler(TalewrightError, _explain)
+    owner = cl.User(studio.store.owner)
+    app.add_middleware(Guard, entrance, lambda: f"{_auth_cookie_name}={create_jwt(owner)}")
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        """In place of Chainlit's, which starts chat bots named in the environment and deletes a shared folder."""
+        print(f"Talewright is at {entrance.link}\nThe link is your key to it. Press Ctrl-C to stop.", flush=True)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=(entrance.link,), daemon=True).start()
+        warming = asyncio.create_task(studio.warm_up())
+        yield
+        warming.cancel()
+        await turns.stop_all()
+        studio.store.close()
+        scratch.close()
+        sys.stdout.flush()
+        # A thread that is downloading or loading a model cannot be interrupted, and Python would wait for it.
+        os._exit(0)
+
+    app.router.lifespan_context = lifespan
+    return app
+
+
+def _configure(scratch: Path) -> None:
+    """In code, so that no config.toml in the current folder has a say."""
+    os.environ.update(CHAINLIT_CUSTOM_AUTH="1", CHAINLIT_AUTH_SECRET=os.urandom(32).hex())
+    logging.getLogger("chainlit").setLevel(logging.ERROR)
+    chainlit.config.FILES_DIRECTORY = scratch / "sessions"
+    # The wheel has chainlit.md in this package, a checkout above it.
+    here = Path(__file__).parent
+    config.root = str(here if (here / "chainlit.md").exists() else here.parent)
+    config.project = ProjectSettings(allow_origins=[])
+    config.ui = UISettings(name="Talewright", cot="hidden", layout="wide", language="en-US", confirm_new_chat=False)
+    config.features = FeaturesSettings(
+        edit_message=False,
+        user_message_markdown=False,
+        assistant_message_autoscroll=False,
+        # Any type: the intake goes by content, and names what it cannot read.
+        spontaneous_file_upload=SpontaneousFileUploadFeature(
+            enabled=True, accept={}, max_files=PHOTOS_A_MESSAGE, max_size_mb=PHOTO_BYTES // 10**6
+        ),
+    )
+
+
+def _explain(_: Request, error: Exception) -> JSONResponse:
+    status = 404 if isinstance(error, NotFoundError) else 409 if isinstance(error, BusyError) else 400
+    return JSONResponse({"detail": str(error)}, status)

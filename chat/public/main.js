@@ -1,0 +1,31 @@
+// Runs before Chainlit's app.
+import { startModelBar } from "./models.js";
+import { adopt, h } from "./react.js";
+import { receive } from "./state.js";
+import { Photos, Reply } from "./turn.js";
+
+// What Chainlit's own page sets in inline scripts.
+window.global = window;
+window.transports = ["websocket"];
+localStorage["vite-ui-theme"] ??= "system";
+
+const views = { Photos, Reply };
+
+window.talewright = (React, props, actions) => {
+  adopt(React);
+  return h(views[props.view], { ...props, ...actions });
+};
+
+window.addEventListener("message", (event) => {
+  // Chainlit would send every window message back to the server.
+  event.stopImmediatePropagation();
+  if (event.source === window && event.data?.talewright) receive(event.data.turn, event.data.talewright);
+});
+
+// Until it is sent, the composer shows the file itself, and most browsers cannot show HEIC or TIFF.
+const standIn = ({ target }) => {
+  if (target.matches?.('#attachments img[src^="blob:"]')) target.src = "/public/photo.svg";
+};
+document.addEventListener("error", standIn, true);
+
+startModelBar();

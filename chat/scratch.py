@@ -1,0 +1,44 @@
+"""One running chat's own folder, for uploads that await their message and for what Chainlit writes."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from store.home import private_folder
+from story.base import new_id
+
+
+class Scratch:
+    """Locked while its chat lives, so that the next one to start can tell what a crash left behind."""
+
+    def __init__(self, home: Path) -> None:
+        root = private_folder(home / "scratch")
+        for folder in filter(Path.is_dir, list(root.iterdir())):
+            with suppress(Timeout):
+                _remove(folder, _lock(folder))
+        self._lock = _lock(folder := root / new_id())
+        self.folder = private_folder(folder)
+
+    def close(self) -> None:
+        _remove(self.folder, self._lock)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _lock(folder: Path) -> FileLock:
+    lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
+    lock.acquire(timeout=0)
+    return lock
+
+
+def _remove(folder: Path, lock: FileLock) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    lock.release()
+    folder.with_suffix(".lock").unlink(missing_ok=True)

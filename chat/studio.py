@@ -1,0 +1,53 @@
+"""What every tab shares: the store, and the models in use."""
+
+import asyncio
+from importlib import import_module
+from pathlib import Path
+
+from backends.models import Models
+from store.settings import has_settings, load_settings, save_settings
+from store.store import Store
+from story.errors import TalewrightError
+from story.events import Progress
+from story.settings import Settings
+
+
+class Studio:
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.models = Models(load_settings(home), home)
+        self.store = Store(home)
+        self.loading: Progress | None = None
+        self.notices: tuple[str, ...] = ()
+        """Why the last load failed, or what it had to do without."""
+        self._preload: asyncio.Task[None] | None = None
+
+    async def warm_up(self) -> None:
+        """Gets ready for the first message. Nothing is downloaded until the user has chosen."""
+        await asyncio.to_thread(import_module, "agent.runner")
+        if self._preload is None and (has_settings(self.home) or not await asyncio.to_thread(self.models.downloads)):
+            self.preload()
+
+    async def choose(self, settings: Settings) -> None:
+        """A turn that is running keeps the models it began with."""
+        await asyncio.to_thread(save_settings, self.home, settings)
+        in_force = load_settings(self.home)
+        if in_force != self.models.settings:
+            self.models = Models(in_force, self.home)
+        self.preload()
+
+    def preload(self) -> None:
+        if self._preload:
+            self._preload.cancel()
+        self.loading, self.notices = Progress("Getting the models ready"), ()
+        self._preload = asyncio.create_task(self._load())
+
+    async def _load(self) -> None:
+        try:
+            self.notices = (await self.models.load(self._note)).notices
+        except TalewrightError as error:
+            self.notices = (str(error),)
+        self.loading = None
+
+    def _note(self, progress: Progress) -> None:
+        self.loading = progress

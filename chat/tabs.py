@@ -1,0 +1,37 @@
+"""Speaking to every tab that shows a conversation. A turn outlives the tab that began it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from chainlit.element import ElementDict
+from chainlit.session import ws_sessions_id
+from chainlit.step import StepDict
+
+from story.base import new_id
+
+
+class Tabs:
+    def __init__(self, conversation_id: str) -> None:
+        self._conversation = conversation_id
+
+    async def show(self, steps: Iterable[StepDict] = (), elements: Iterable[ElementDict] = ()) -> None:
+        """What a tab has under the same id is replaced."""
+        for step in steps:
+            await self._emit("new_message", step)
+        for element in elements:
+            await self._emit("element", element)
+
+    async def update(self, turn_id: str, news: dict[str, Any]) -> None:
+        await self._emit("window_message", {"talewright": news, "turn": turn_id})
+
+    async def set_busy(self, busy: bool) -> None:
+        await self._emit("task_start" if busy else "task_end", {})
+
+    async def refresh_sidebar(self) -> None:
+        # The sidebar fetches its list whenever this value changes, and at no other time.
+        await self._emit("first_interaction", {"interaction": new_id(), "thread_id": self._conversation})
+
+    async def _emit(self, event: str, data: object) -> None:
+        for session in list(ws_sessions_id.values()):
+            if session.thread_id == self._conversation:
+                await session.emit(event, data)  # type: ignore[func-returns-value]

@@ -1,0 +1,37 @@
+"""Files between their upload and their message. Chainlit's own route reads each one into memory first."""
+
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from fastapi import APIRouter, UploadFile
+
+from story.base import new_id
+from story.errors import StoreError
+from story.photo import Upload
+
+
+class Uploads:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._waiting: dict[str, Upload] = {}
+
+    def router(self) -> APIRouter:
+        router = APIRouter()
+        router.post("/project/file")(self._receive)
+        return router
+
+    def claim(self, ids: Iterable[str]) -> tuple[Upload, ...]:
+        """In the order asked for. The files are now the caller's to remove."""
+        return tuple(self._waiting.pop(file_id) for file_id in ids if file_id in self._waiting)
+
+    def _receive(self, file: UploadFile) -> dict[str, str]:
+        path = self._folder / f"upload-{new_id()}"
+        try:
+            with path.open("wb") as copy:
+                shutil.copyfileobj(file.file, copy)
+        except OSError as error:
+            path.unlink(missing_ok=True)
+            raise StoreError(f"Cannot save the upload: {error.strerror}.") from error
+        self._waiting[path.name] = Upload(path, file.filename or "unnamed")
+        return {"id": path.name}
