@@ -1,5 +1,6 @@
 """What the choosers, in the chat and on the command line, have in common."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from pydantic import SecretStr
@@ -8,6 +9,7 @@ from backends.endpoint.server import Server
 from backends.opening import open_model
 from backends.trial import look
 from story.errors import ModelError
+from story.events import Progress
 from story.settings import ModelChoice, Settings, base_url, clean_key
 
 
@@ -42,9 +44,9 @@ async def list_models(url: str, key: SecretStr | str | None = None) -> list[str]
     raise ModelError(f"The server at {server.url} has no models. Download or load one there first.")
 
 
-async def try_model(choice: ModelChoice) -> Trial:
+async def try_model(choice: ModelChoice, on_progress: Callable[[Progress], None] | None = None) -> Trial:
     """Shows the model a generated picture, never a user's photo. `ModelError` if it cannot even write."""
-    model = await open_model(choice, lambda _: None)
+    model = await open_model(choice, on_progress or (lambda _: None))
     try:
         return Trial(*await look(model))
     except ModelError as error:

@@ -55,16 +55,19 @@ class Server:
             return {entry["id"]: entry for entry in named if entry["id"].strip() and entry["id"].isprintable()}
         raise ModelError(f"{self.url} gave no list of models. Check that it is an OpenAI-compatible address.")
 
-    async def look_up(self, path: str, body: dict[str, Any] | None = None) -> dict[str, Any]:
+    async def look_up(self, path: str, body: dict[str, Any] | None = None, **query: str) -> dict[str, Any]:
         """An answer from one kind of server's own API; empty where there is none."""
         try:
-            response = await self.http.request("POST" if body else "GET", self.root + path, json=body)
+            response = await self.http.request("POST" if body else "GET", self.root + path, json=body, params=query)
         except httpx2.HTTPError:
             return {}
         found = _json(response)
         return found if response.is_success and isinstance(found, dict) else {}
 
     def unreachable(self, error: BaseException) -> ModelError:
+        # LangChain and the OpenAI client each wrap the error that tells the cause.
+        while not isinstance(error, httpx2.HTTPError | TimeoutError) and error.__cause__:
+            error = error.__cause__
         if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError | httpx2.InvalidURL):
             cause = self.quote(str(error)) or "no answer"
             return ModelError(f"Cannot connect to {self.url} ({cause}). Check the address, and that the server runs.")

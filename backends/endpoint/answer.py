@@ -1,0 +1,78 @@
+"""A streamed answer, and what of it counts as the reply."""
+
+import re
+from dataclasses import dataclass, field
+from math import exp
+from typing import Any
+
+_TAGS = ("think", "thinking", "thought", "reasoning")
+_OPEN = rf"(?:<(?:{'|'.join(_TAGS)})>|\[THINK\])"
+_CLOSE = rf"(?:</(?:{'|'.join(_TAGS)})>|\[/THINK\])"
+_OPENINGS = (*(f"<{tag}>" for tag in _TAGS), "[THINK]")
+
+
+@dataclass
+class Answer:
+    primer: str = ""
+    opens_thinking: bool = False
+    """The model's template opens the thinking, so only its end is marked."""
+    raw: str = ""
+    refusal: str = ""
+    finish: str | None = None
+    thought_apart: bool = False
+    """The server sent reasoning beside the reply, or counted tokens for it."""
+    chunks: int = 0
+    tokens: list[dict[str, Any]] = field(default_factory=list)
+    """Log-probabilities, in OpenAI's form."""
+    usage: tuple[int, int] | None = None
+
+    @property
+    def thought(self) -> bool:
+        return self.thought_apart or bool(re.search(f"{_OPEN}|{_CLOSE}", self.raw))
+
+    @property
+    def closed_unopened(self) -> bool:
+        return bool(re.search(_CLOSE, self.raw)) and not re.search(_OPEN, self.raw)
+
+    @property
+    def text(self) -> str:
+        """The reply so far, without reasoning and without the primer, which some servers repeat."""
+        *before, text = re.split(_CLOSE, re.sub(f"(?s){_OPEN}.*?{_CLOSE}", "", self.raw))
+        if self.opens_thinking and not before and self.finish != "stop":
+            return ""
+        text = re.split(_OPEN, text)[0]
+        bare, primer = text.lstrip(), self.primer.strip()
+        if self.finish is None and any(start.startswith(bare) for start in (primer, *_OPENINGS)):
+            return ""
+        if not primer:
+            return bare
+        return bare.removeprefix(primer) if bare.startswith(primer) else text
+
+    @property
+    def likelihood(self) -> float | None:
+        scores = [token["logprob"] for token in self.tokens if token.get("logprob") is not None]
+        return sum(scores) / len(scores) if scores and not self.thought else None
+
+    @property
+    def yes(self) -> float:
+        """The share of "yes" among yes and no at the first word; failing that, what the text says."""
+        first = next((token for token in self.tokens if _word(token.get("token"))), None)
+        if first and not self.thought:
+            yes, no = (
+                sum(exp(option["logprob"]) for option in _options(first) if _word(option.get("token")) == word)
+                for word in ("yes", "no")
+            )
+            # With next to no weight on either, their ratio is noise.
+            if yes + no > 0.05:
+                return yes / (yes + no)
+        said = re.match(r"[\W_]*(?:(?:the )?answer(?: is)?[\W_]+)?(yes|no)(?![^\W_])", self.text.lower())
+        return float(said[1] == "yes") if said else 0.5
+
+
+def _options(token: dict[str, Any]) -> list[dict[str, Any]]:
+    return [option for option in token.get("top_logprobs") or () if option.get("logprob") is not None]
+
+
+def _word(token: str | None) -> str:
+    # vLLM can give tokens as the vocabulary spells them, with a mark for the space.
+    return re.sub(r"[\W_Ġ]", "", token or "").lower()

@@ -1,0 +1,57 @@
+"""What is sent for a request, and how many tokens that may take."""
+
+import re
+from base64 import b64encode
+from io import BytesIO
+from math import ceil
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+from PIL import Image
+
+from backends.base import Picture, Request
+
+PICTURE_EDGE = 768
+_PICTURE_TOKENS = 1200
+"""Covers one token for each 28 pixels squared, and the 17 tiles of SmolVLM."""
+_TEMPLATE_TOKENS = 64
+
+
+def count_tokens(text: str) -> int:
+    """On the high side: English has some four letters a token, and no tokenizer needs more than one a byte."""
+    words = re.findall(r" ?([A-Za-z]+)", text)
+    rest = re.sub(r" ?[A-Za-z]+", "", text)
+    return sum(ceil(len(word) / 3) for word in words) + len(rest.encode(errors="replace"))
+
+
+def prompt_tokens(request: Request) -> int:
+    words = sum(map(count_tokens, (request.system, request.prompt, request.primer)))
+    return _TEMPLATE_TOKENS + words + (_PICTURE_TOKENS if request.picture else 0)
+
+
+def data_url(picture: Picture) -> str:
+    """A downsized JPEG, made from the pixels alone so that no metadata can come along."""
+    image = picture.load().convert("RGB")
+    image.thumbnail((PICTURE_EDGE, PICTURE_EDGE))
+    jpeg = BytesIO()
+    Image.frombytes("RGB", image.size, image.tobytes()).save(jpeg, "JPEG", quality=85)
+    return f"data:image/jpeg;base64,{b64encode(jpeg.getvalue()).decode()}"
+
+
+def messages(request: Request, picture_url: str | None, primer_gap: str, system_role: bool) -> list[BaseMessage]:
+    system, prompt, primer = (
+        # Half a surrogate pair, as from a badly named file, cannot be sent as UTF-8.
+        text.encode(errors="replace").decode()
+        for text in (request.system, request.prompt, request.primer)
+    )
+    turns: list[BaseMessage] = []
+    if system and system_role:
+        turns.append(SystemMessage(system))
+    elif system:
+        prompt = f"{system}\n\n{prompt}"
+    if picture_url:
+        # The picture goes first, so that a server's prompt cache serves every question about it.
+        picture = {"type": "image_url", "image_url": {"url": picture_url}}
+        turns.append(HumanMessage([picture, {"type": "text", "text": prompt}]))
+    else:
+        turns.append(HumanMessage(prompt))
+    return [*turns, AIMessage(primer_gap + primer)] if primer else turns

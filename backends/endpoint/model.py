@@ -1,0 +1,233 @@
+"""An endpoint's model behind the common interface."""
+
+import asyncio
+import re
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx2
+import openai
+
+from backends.base import Abilities, OnText, Reply, Request, Verdict
+from backends.endpoint.answer import Answer
+from backends.endpoint.client import Client
+from backends.endpoint.dialect import Dialect, blamed
+from backends.endpoint.messages import count_tokens, data_url, messages, prompt_tokens
+from backends.endpoint.server import Server, complaint
+from backends.endpoint.survey import SAFE_CONTEXT, Survey, stated_parameters, survey
+from story.errors import ModelError
+from story.settings import ModelChoice
+
+AT_ONCE = 4
+CALL_SECONDS = 900.0
+THINKING_TOKENS = 4096
+_ATTEMPTS = 10
+"""Enough to learn each thing in a dialect once."""
+_STRONG_PARAMETERS = 2.9e9
+_ALTERNATIVES = 5
+"""The most that every server gives."""
+_VERDICT_TOKENS = 8
+_LETTERS_A_TOKEN = 10
+"""More than any prose has: a reply longer than this allows comes from a server that ignores the cap."""
+_NO_PICTURES = r"(image|vision).*support|support.*(image|vision)|multi.?modal|image input|variant .image_url"
+_GREETING = "Reply with one word: ready."
+
+
+async def connect(choice: ModelChoice) -> "EndpointModel":
+    """Asks the server about the model, and makes one small call to prove the key and learn the dialect."""
+    assert choice.url
+    server = Server(choice.url, choice.key)
+    model = EndpointModel(choice, server, await survey(server, choice.model))
+    await model.greet()
+    return model
+
+
+class EndpointModel:
+    def __init__(self, choice: ModelChoice, server: Server, told: Survey) -> None:
+        self.name = choice.model
+        self._server = server
+        self._client = Client.at(server, choice.model)
+        self._dialect = Dialect(llama=told.llama)
+        self._primer_gap = told.primer_gap or ""
+        self._slots = asyncio.Semaphore(min(told.slots or AT_ONCE, 4 * AT_ONCE))
+        self._alone = asyncio.Lock()
+        self._known_context = choice.context or told.context
+        if not self._known_context and urlsplit(server.url).hostname == "api.openai.com":
+            self._known_context = (self._client.profile or {}).get("max_input_tokens")
+        parameters = told.parameters or stated_parameters(choice.model) or _STRONG_PARAMETERS
+        self.abilities = Abilities(
+            context=self._known_context or SAFE_CONTEXT,
+            images=told.images is not False,
+            priming=told.primer_gap is not None,
+            strong=parameters >= _STRONG_PARAMETERS if choice.strong is None else choice.strong,
+        )
+
+    def count_tokens(self, text: str) -> int:
+        return count_tokens(text)
+
+    def room(self, request: Request) -> int:
+        return self.abilities.context - prompt_tokens(request) - request.max_tokens
+
+    async def greet(self) -> None:
+        # Long enough to reach the end of reasoning whose start is unmarked. llama-server sets reasoning apart.
+        request = Request(_GREETING, max_tokens=8 if self._dialect.llama else min(1024, self.abilities.context // 2))
+        answer = await self._ask(request, None, _ALTERNATIVES, lambda _: None)
+        self.abilities = replace(self.abilities, probabilities=answer.likelihood is not None)
+
+    async def write(self, requests: Sequence[Request], on_text: OnText | None = None) -> list[Reply]:
+        self._check(requests)
+        # Only a weak model's candidates are ranked by likelihood, and asking for it slows a server down.
+        alternatives = int(self.abilities.probabilities and not self.abilities.strong)
+        answers = await self._ask_all(requests, alternatives, on_text or (lambda *_: None))
+        return [
+            Reply(answer.text, answer.finish == "length", answer.likelihood, *_usage(request, answer))
+            for request, answer in zip(requests, answers, strict=True)
+        ]
+
+    async def judge(self, questions: Sequence[Request]) -> list[Verdict]:
+        self._check(questions)
+        # The caller's cap may be 1, which leaves a server without probabilities no room for "**Yes**".
+        asked = [replace(question, max_tokens=_VERDICT_TOKENS, temperature=0, enough=None) for question in questions]
+        answers = await self._ask_all(asked, _ALTERNATIVES, lambda *_: None)
+        return [Verdict(answer.yes, *_usage(request, answer)) for request, answer in zip(asked, answers, strict=True)]
+
+    def _check(self, requests: Sequence[Request]) -> None:
+        for request in requests:
+            if request.picture and not self.abilities.images:
+                raise self._blind()
+            if request.primer and not self.abilities.priming:
+                raise ModelError(f"{self.name} cannot continue a reply that was started for it.")
+            if self.room(request) < 0:
+                raise ModelError(
+                    f"The request does not fit the {self.abilities.context} tokens of {self.name}. "
+                    "If the server takes more, say so with: talewright models --context N"
+                )
+
+    async def _ask_all(self, requests: Sequence[Request], alternatives: int, on_text: OnText) -> list[Answer]:
+        pictures = {request.picture.key: request.picture for request in requests if request.picture}
+        urls = {key: await asyncio.to_thread(data_url, picture) for key, picture in pictures.items()}
+
+        async def ask(index: int, request: Request) -> Answer:
+            url = urls[request.picture.key] if request.picture else None
+            async with self._slots:
+                for seed in (request.seed, request.seed + 1):
+                    answer = await self._ask(replace(request, seed=seed), url, alternatives, partial(on_text, index))
+                    # A primer may already be a whole reply.
+                    if answer.text.strip() or request.primer:
+                        return answer
+            raise ModelError(f"{self.name} gave an empty reply, twice.")
+
+        try:
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(ask(index, request)) for index, request in enumerate(requests)]
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+        return [task.result() for task in tasks]
+
+    async def _ask(self, request: Request, url: str | None, alternatives: int, show: Callable[[str], None]) -> Answer:
+        """Tries again whenever an attempt has taught us something, and once more after a stream that broke."""
+        may_break = True
+        for _ in range(_ATTEMPTS):
+            used = self._dialect
+            spare = max(0, min(THINKING_TOKENS, self.room(request))) if self._known_context else THINKING_TOKENS
+            options = used.options(request, spare, alternatives)
+            try:
+                answer = await self._stream(request, url, used, options, show)
+            except openai.APIConnectionError as error:
+                raise self._server.unreachable(error) from None
+            except openai.APIError as error:
+                self._learn_or_raise(error, request, used, options)
+                continue
+            if answer.finish is None:
+                if not may_break:
+                    raise ModelError(f"The reply of {self.name} at {self._server.url} broke off before its end.")
+                may_break = False
+            elif self._usable(answer, used):
+                return answer
+        raise ModelError(f"{self.name} gave no usable reply in {_ATTEMPTS} attempts.")
+
+    async def _stream(
+        self, request: Request, url: str | None, used: Dialect, options: dict[str, Any], show: Callable[[str], None]
+    ) -> Answer:
+        answer = Answer(request.primer, used.opens_thinking and not request.primer)
+        turns = messages(request, url, self._primer_gap, "system" not in used.refused)
+        shown = ""
+
+        def stop() -> bool:
+            nonlocal shown
+            if (text := answer.text) != shown:
+                show(shown := text)
+            if answer.finish:
+                return False
+            if text and request.enough and request.enough(text):
+                answer.finish = "stop"
+            elif len(text) > _LETTERS_A_TOKEN * request.max_tokens:
+                answer.finish = "length"
+            return answer.finish is not None
+
+        try:
+            async with self._alone if used.one_at_a_time else nullcontext(), asyncio.timeout(CALL_SECONDS):
+                await self._client.fill(answer, turns, options, stop)
+        except (TimeoutError, httpx2.TimeoutException) as error:
+            raise self._server.unreachable(error) from None
+        except httpx2.HTTPError:
+            return answer
+        except (ValueError, TypeError, AttributeError):
+            raise ModelError(f"{self._server.url} sent a reply that is not in the OpenAI format.") from None
+        stop()
+        return answer
+
+    def _usable(self, answer: Answer, used: Dialect) -> bool:
+        if answer.refusal or answer.finish == "content_filter":
+            said = self._server.quote(answer.refusal) or "its content filter stopped the reply."
+            raise ModelError(f"{self.name} declined: {said}")
+        if answer.finish in ("error", "abort", "insufficient_system_resource"):
+            raise ModelError(f"The server gave up on the reply of {self.name} ({answer.finish}).")
+        starved = answer.finish == "length" and not answer.text.strip() and not answer.primer
+        if answer.thought or starved:
+            opens = self._dialect.opens_thinking or answer.closed_unopened
+            self._dialect = replace(self._dialect, thinks=True, opens_thinking=opens)
+            if answer.finish == "length" and not used.thinks:
+                return False
+        if starved:
+            raise self._starved()
+        return True
+
+    def _learn_or_raise(self, error: openai.APIError, request: Request, used: Dialect, sent: dict[str, Any]) -> None:
+        status = error.status_code if isinstance(error, openai.APIStatusError) else None
+        said = complaint(error.body)
+        if status not in (None, 400, 413, 415, 422, 500, 501):
+            raise self._server.refused(status, error.body) from None
+        if "Context size has been exceeded" in said and not used.one_at_a_time:
+            # The slots of llama-server can share one context: requests that fit alone may not fit together.
+            self._dialect = replace(self._dialect, one_at_a_time=True)
+        elif re.search(r"context.(size|length|window)|prompt is too long|too many tokens", said, re.IGNORECASE):
+            raise ModelError(
+                f"The request does not fit the context of {self.name}: {self._server.quote(said)} "
+                "Enlarge it on the server, or give its size with: talewright models --context N"
+            ) from None
+        elif "output limit was reached" in said:
+            if used.thinks:
+                raise self._starved() from None
+            self._dialect = replace(self._dialect, thinks=True)
+        elif options := blamed(said, {*sent, *({"system"} - used.refused if request.system else ())}):
+            self._dialect = self._dialect.without(*options)
+        elif request.picture and re.search(_NO_PICTURES, said, re.IGNORECASE):
+            raise self._blind() from None
+        else:
+            raise self._server.refused(status, error.body) from None
+
+    def _blind(self) -> ModelError:
+        return ModelError(f"{self.name} reads text only, so it cannot look at photos. Choose a vision model.")
+
+    def _starved(self) -> ModelError:
+        return ModelError(f"{self.name} spent all its tokens on reasoning. Choose a model that reasons less.")
+
+
+def _usage(request: Request, answer: Answer) -> tuple[int, int]:
+    """The server's count. A reply that we stopped has none, and gets an estimate."""
+    return answer.usage or (prompt_tokens(request), answer.chunks)

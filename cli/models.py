@@ -1,0 +1,204 @@
+"""`talewright models`: show or choose the models."""
+
+import argparse
+import asyncio
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from getpass import getpass
+from pathlib import Path
+
+from pydantic import SecretStr
+from rich.filesize import decimal
+
+from backends.choose import PRESETS, Preset, Trial, list_models, settings_for, try_model
+from backends.models import Models
+from cli.output import Output, note, one_line, open_output
+from cli.progress import watching
+from store.home import home_folder
+from store.settings import load_settings, overrides, save_settings, saved_settings
+from story.errors import ModelError, StoreError, TalewrightError
+from story.settings import ROLES, ModelChoice, Settings, base_url, clean_key, on_this_computer
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("--show", action="store_true", help="print what is in use")
+    what.add_argument("--local", action="store_true", help="go back to this computer's models, and forget saved keys")
+    what.add_argument("--list", action="store_true", help="list the models at --url")
+    what.add_argument("--model", metavar="NAME", help="try and save a model at --url, a hub name or a folder")
+    parser.add_argument("--url", metavar="ADDRESS", help="an OpenAI-compatible server, such as localhost:11434")
+    parser.add_argument("--ask-key", action="store_true", help="read its key from the terminal or standard input")
+    parser.add_argument("--role", choices=ROLES, help="change this role only; writer keeps the photos from the model")
+    parser.add_argument("--profile", choices=("auto", "small", "large"), help="the local models")
+    parser.add_argument("--context", type=_context, metavar="N", help="tokens that the endpoint takes in one call")
+    parser.add_argument(
+        "--strong", action=argparse.BooleanOptionalAction, help="whether the model follows instructions unaided"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    home = home_folder()
+    changes = args.local or args.model is not None or args.profile or args.context or args.strong is not None
+    _check(args, changes)
+    with open_output(args.json) as output:
+        if args.list:
+            for name in asyncio.run(list_models(args.url, _key(args, home))):
+                output.result({"model": name}, name)
+            return 0
+        if changes:
+            _save(home, _from_flags(args, home))
+        elif not (args.show or args.json) and sys.stdin.isatty() and sys.stdout.isatty():
+            try:
+                _save(home, _interview(home))
+            except EOFError:
+                raise TalewrightError("No choice was made, so nothing changed.") from None
+        _show(home, output)
+    return 0
+
+
+def _context(given: str) -> int:
+    if not given.isdecimal() or int(given) < 256:
+        raise argparse.ArgumentTypeError(f"{given!r} is not a number of tokens from 256 up")
+    return int(given)
+
+
+def _check(args: argparse.Namespace, changes: bool) -> None:
+    for wrong, cause in (
+        (args.url is None and (args.list or args.ask_key), "--list and --ask-key need --url."),
+        (args.url is not None and not args.list and args.model is None, "--url needs --model NAME, or --list."),
+        (changes and (args.show or args.list), "--show and --list change nothing, so they take no settings."),
+        (args.role and not changes, "--role needs --model, --local, --context or --strong."),
+        (args.context and args.url is None and (args.model or args.local), "--context is for endpoints."),
+    ):
+        if wrong:
+            raise TalewrightError(cause)
+
+
+def _from_flags(args: argparse.Namespace, home: Path) -> Settings:
+    # Starting afresh needs no old file, which makes it the way out of a damaged one.
+    settings = Settings() if args.local and not args.role else saved_settings(home)
+    settings = settings.but(profile=args.profile or settings.profile)
+    roles = (args.role,) if args.role else ROLES
+    if args.local:
+        return settings.but(**dict.fromkeys(roles))
+    if args.model is not None:
+        choice = _choice(args, home)
+        trial = _try(choice)
+        if args.role == "vision" and not trial.sees:
+            raise ModelError(f"{choice.model} did not recognise the test picture, so nothing changed.")
+        if args.role:
+            return settings.but(**{args.role: choice})
+        return settings_for(choice, trial, photos_stay_home=False).but(profile=settings.profile)
+    given = {name: value for name in ("context", "strong") if (value := getattr(args, name)) is not None}
+    chosen = {role: old for role in roles if (old := getattr(settings, role)) and (old.url or not args.context)}
+    if given and not chosen:
+        raise TalewrightError("No model is saved that this applies to. Give --url and --model too.")
+    return settings.but(**{role: old.but(**given) for role, old in chosen.items()})
+
+
+def _choice(args: argparse.Namespace, home: Path) -> ModelChoice:
+    choice = ModelChoice(model=args.model, url=args.url, context=args.context, strong=args.strong)
+    if choice.url:
+        return choice.but(key=_key(args, home))
+    # Saved in full, so that it is found from any folder.
+    return choice.but(model=str(Path(choice.model).resolve())) if Path(choice.model).is_dir() else choice
+
+
+def _key(args: argparse.Namespace, home: Path) -> SecretStr | None:
+    if args.ask_key:
+        return clean_key(getpass("Key: ") if sys.stdin.isatty() else sys.stdin.readline())
+    return _saved_key(home, base_url(args.url))
+
+
+def _saved_key(home: Path, url: str) -> SecretStr | None:
+    with suppress(StoreError):
+        saved = saved_settings(home)
+        return next((old.key for old in (saved.writer, saved.vision) if old and old.url == url and old.key), None)
+    return None
+
+
+def _try(choice: ModelChoice) -> Trial:
+    with watching() as show:
+        trial = asyncio.run(try_model(choice, show))
+    verdict = "sees pictures" if trial.sees else "writes, but did not recognise the test picture"
+    note(f"{choice.model} {verdict}: {trial.reply}")
+    return trial
+
+
+def _interview(home: Path) -> Settings:
+    try:
+        note(f"Now: {Models(load_settings(home), home).describe()}")
+    except StoreError as error:
+        note(str(error))
+    places = ["This computer", *(f"{preset.label} ({preset.url})" for preset in PRESETS), "Another server"]
+    while True:
+        place = _pick("Where should the models run?", places)
+        if place == 0:
+            return Settings()
+        try:
+            return _interview_endpoint(home, PRESETS[place - 1] if place <= len(PRESETS) else Preset("", ""))
+        except ModelError as error:
+            note(str(error))
+
+
+def _interview_endpoint(home: Path, preset: Preset) -> Settings:
+    url = preset.url if preset.needs_key else base_url(_ask("Address", preset.url))
+    saved = _saved_key(home, url)
+    hint = " (Enter keeps the saved one)" if saved else "" if preset.needs_key else " (Enter for none)"
+    key = clean_key(getpass(f"Key{hint}: ")) or saved
+    if preset.needs_key and not key:
+        raise ModelError(f"{preset.label} needs a key.")
+    names = asyncio.run(list_models(url, key))
+    choice = ModelChoice(model=names[_pick("Which model?", names)], url=url, key=key)
+    trial = _try(choice)
+    if not trial.sees:
+        return settings_for(choice, trial, photos_stay_home=True)
+    ways = [
+        "A model that Talewright runs itself, so that the photos stay on this computer",
+        f"{choice.model}, which gets downsized copies without metadata",
+    ]
+    way = _pick("Which model should look at the photos?", ways, default=2 if on_this_computer(url) else 1)
+    return settings_for(choice, trial, photos_stay_home=way == 0)
+
+
+def _pick(question: str, options: Sequence[str], default: int = 1) -> int:
+    """The index of the option that the user gives by its number or in full."""
+    print(f"\n{question}")
+    for number, option in enumerate(options, 1):
+        print(f"{number:>4}  {one_line(option)}")
+    answers = {option: index for index, option in enumerate(options)} | {str(n + 1): n for n in range(len(options))}
+    while (answer := _ask("Number", str(default))) not in answers:
+        print(f"Give a number from 1 to {len(options)}.")
+    return answers[answer]
+
+
+def _ask(what: str, default: str) -> str:
+    return input(f"{what} [{default}]: " if default else f"{what}: ").strip() or default
+
+
+def _save(home: Path, settings: Settings) -> None:
+    save_settings(home, settings)
+    note("Saved.")
+
+
+def _show(home: Path, output: Output) -> None:
+    models = Models(load_settings(home), home)
+    summary, downloads, variables = models.describe(), models.downloads(), list(overrides())
+    lines = [summary]
+    for download in downloads:
+        size = f" ({decimal(download.size)})" if download.size else ""
+        lines.append(f"{download.model}{size} will be downloaded when it is first needed.")
+    if variables:
+        lines.append(f"The environment overrides what is saved: {', '.join(variables)}.")
+    record = {
+        "profile": models.settings.profile,
+        **{
+            role: choice.model_dump(exclude={"key"}) | {"has_key": bool(choice.key)}
+            for role, choice in zip(ROLES, models.choices(), strict=True)
+        },
+        "description": summary,
+        "downloads": [{"model": download.model, "bytes": download.size} for download in downloads],
+        "overrides": variables,
+    }
+    output.result(record, "\n".join(lines), wrap=True)

@@ -1,0 +1,129 @@
+"""Through the real hub client, against a hub on loopback."""
+
+import json
+import threading
+from hashlib import sha1
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import pytest
+from huggingface_hub import close_session, constants
+
+from backends.hub import fetch, on_disk
+from story.errors import ModelError
+
+NAME = "maker/tiny"
+SHARDS = {"model-1.safetensors": b"1" * 11_000_000, "model-2.safetensors": b"2" * 1000}
+NEEDED = {
+    **SHARDS,
+    "model.safetensors.index.json": json.dumps({"weight_map": {name: name for name in SHARDS}}).encode(),
+    "config.json": b"{}",
+    "tokenizer_config.json": b"{ }",
+}
+
+
+class Hub(BaseHTTPRequestHandler):
+    def do_GET(self):
+        hub, path = self.server.hub, self.path.partition("?")[0]
+        hub.seen.append((path, self.headers["User-Agent"]))
+        name = path.rpartition("/")[2]
+        status, data = (403, b"") if name in hub.refused else (200, hub.files.get(name))
+        if path == f"/api/models/{NAME}/tree/main" and status == 200:
+            listing = [
+                {"type": "file", "path": file, "size": len(data), "oid": "0"} for file, data in hub.files.items()
+            ]
+            data = json.dumps([*listing, {"type": "directory", "path": "onnx", "oid": "0"}]).encode()
+        self.send_response(404 if data is None else status)
+        if data is None:
+            self.send_header("X-Error-Code", "RepoNotFound")
+        data = data or b""
+        self.send_header("X-Repo-Commit", "a" * 40)
+        self.send_header("ETag", sha1(data).hexdigest())
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(data)
+
+    do_HEAD = do_GET
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        extra = {"model.onnx": b"x", "pytorch_model.bin": b"x", "consolidated.safetensors": b"x"}
+        server.hub = SimpleNamespace(files=NEEDED | extra, refused=set(), seen=[])
+        address = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setattr(constants, "ENDPOINT", address)
+        monkeypatch.setattr(
+            constants, "HUGGINGFACE_CO_URL_TEMPLATE", address + "/{repo_id}/resolve/{revision}/{filename}"
+        )
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", False)
+        monkeypatch.setenv("HF_HUB_DISABLE_TELEMETRY", "0")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        close_session()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server.hub
+        close_session()
+        server.shutdown()
+
+
+def test_only_what_is_needed_is_fetched_with_progress_and_only_once(hub):
+    assert on_disk(NAME) is None
+    steps = []
+    folder = fetch(NAME, steps.append)
+    assert {file.name: file.read_bytes() for file in folder.iterdir()} == NEEDED
+    done = [step.done for step in steps]
+    assert done == sorted(done)
+    assert any(10**6 < count < 11 * 10**6 for count in done)
+    assert (steps[-1].done, steps[-1].total, steps[-1].unit) == (*[sum(map(len, NEEDED.values()))] * 2, "bytes")
+    assert not any("torch/" in agent or "agent" in path + agent for path, agent in hub.seen)
+
+    hub.seen.clear()
+    assert fetch(NAME, pytest.fail) == folder
+    assert hub.seen == []
+
+
+def test_half_a_download_is_not_on_disk_and_is_finished_later(hub):
+    hub.refused = {"model-2.safetensors"}
+    with pytest.raises(ModelError, match=f"Could not download {NAME}.*403"):
+        fetch(NAME, lambda _: None)
+    assert on_disk(NAME) is None
+    hub.refused = set()
+    assert fetch(NAME, lambda _: None) == on_disk(NAME)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("maker/none", "no public model"), ("llama3.2:3b", "neither a folder nor"), ("./nowhere", "no model folder")],
+)
+def test_a_wrong_name_is_explained(hub, name, cause):
+    with pytest.raises(ModelError, match=cause) as caught:
+        fetch(name, lambda _: None)
+    assert name in str(caught.value)
+
+
+def test_offline_is_explained(hub, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(ModelError, match="HF_HUB_OFFLINE"):
+        fetch(NAME, lambda _: None)
+
+
+def test_a_model_without_safetensors_is_refused_before_any_download(hub):
+    hub.files = {"config.json": b"{}", "model.gguf": b"x"}
+    with pytest.raises(ModelError, match="no safetensors"):
+        fetch(NAME, lambda _: None)
+    assert len(hub.seen) == 1
+
+
+def test_a_folder_must_be_whole(tmp_path):
+    for name in ("config.json", "tokenizer_config.json", "model.safetensors"):
+        with pytest.raises(ModelError, match="lacks"):
+            fetch(str(tmp_path), pytest.fail)
+        (tmp_path / name).touch()
+    assert fetch(str(tmp_path), pytest.fail) == tmp_path.resolve()
