@@ -47,6 +47,8 @@ async def list_models(url: str, key: SecretStr | str | None = None) -> list[str]
 async def try_model(choice: ModelChoice, on_progress: Callable[[Progress], None] | None = None) -> Trial:
     """Shows the model a generated picture, never a user's photo. `ModelError` if it cannot even write."""
     model = await open_model(choice, on_progress or (lambda _: None))
+    if not model.abilities.images:
+        return Trial(sees=False, reply="It reads text only.")
     try:
         return Trial(*await look(model))
     except ModelError as error:

@@ -59,7 +59,7 @@ def _download(name: str, report: Callable[[Progress], None]) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     constants.HF_HUB_DISABLE_TELEMETRY = True
     label = f"Downloading {name}"
-    report(Progress(label, unit="bytes"))
+    report(Progress(label))
     sizes = {file.path: file.size for file in HfApi().list_repo_tree(name) if isinstance(file, RepoFile)}
     # Weights come last, so a folder that has them has everything.
     files = sorted(filter_repo_objects(sizes, allow_patterns=_NEEDED), key=lambda file: file.endswith(".safetensors"))

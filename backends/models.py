@@ -91,7 +91,7 @@ class Models:
         else:
             who = f"{_named(vision)} looks at the photos, and {_named(writer)} writes"
         if self._undecided() and not self._self_test():
-            who += f" (a large enough GPU gets {profiles.LARGE_MODEL} instead)"
+            who += f" (with a large enough GPU, the local model is {profiles.LARGE_MODEL})"
         return f"{who}. {_what_leaves(vision, writer)}"
 
     async def _load(self) -> Roles:

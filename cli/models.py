@@ -191,12 +191,13 @@ def _show(home: Path, output: Output) -> None:
         lines.append(f"{download.model}{size} will be downloaded when it is first needed.")
     if variables:
         lines.append(f"The environment overrides what is saved: {', '.join(variables)}.")
+    roles: dict[str, object] = {
+        role: choice.model_dump(exclude={"key"}) | {"has_key": bool(choice.key)}
+        for role, choice in zip(ROLES, models.choices(), strict=True)
+    }
     record = {
         "profile": models.settings.profile,
-        **{
-            role: choice.model_dump(exclude={"key"}) | {"has_key": bool(choice.key)}
-            for role, choice in zip(ROLES, models.choices(), strict=True)
-        },
+        **roles,
         "description": summary,
         "downloads": [{"model": download.model, "bytes": download.size} for download in downloads],
         "overrides": variables,

@@ -84,7 +84,7 @@ async def _ollama(server: Server, name: str) -> Survey:
 
 async def _lm_studio(server: Server, name: str) -> Survey:
     listed = (await server.look_up("/api/v0/models")).get("data") or ()
-    entry = next((entry for entry in listed if _at(entry, "id") == name), {})
+    entry: dict[str, Any] = next((entry for entry in listed if _at(entry, "id") == name), {})
     return Survey(
         context=_count(entry.get("loaded_context_length")) or SAFE_CONTEXT,
         images=entry["type"] == "vlm" if "type" in entry else None,

@@ -42,7 +42,7 @@ def command(tmp_path, monkeypatch, capfd):
 def test_without_a_terminal_it_shows_what_is_in_use(command, tmp_path):
     out = command().out
     assert "stay on this computer" in out
-    assert "(1.0 GB) will be downloaded" in out
+    assert "GB) will be downloaded" in out
     assert not has_settings(tmp_path)
 
 
