@@ -79,6 +79,7 @@ def _configure(scratch: Path) -> None:
     config.features = FeaturesSettings(
         edit_message=False,
         user_message_markdown=False,
+        user_message_autoscroll=False,
         assistant_message_autoscroll=False,
         # Any type: the intake goes by content, and names what it cannot read.
         spontaneous_file_upload=SpontaneousFileUploadFeature(

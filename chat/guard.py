@@ -89,9 +89,10 @@ class Guard:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
-                if not scope["path"].startswith("/assets/"):
-                    # A deleted photo or story must not live on in the browser's cache.
-                    headers["Cache-Control"] = "no-store"
+                # A deleted photo or story must not live on in the browser's cache. Chainlit asks for an element's
+                # code once for each use of it, which is hundreds of times in a long conversation.
+                is_code = scope["path"].startswith(("/assets/", "/public/elements/")) and message["status"] == 200
+                headers["Cache-Control"] = "private, max-age=600" if is_code else "no-store"
             await send(message)
 
         if (answer := self._own_answer(HTTPConnection(scope))) is None:

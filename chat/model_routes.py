@@ -1,5 +1,6 @@
 """The choice of models. Plain HTTP, so that a key never passes through a message or a Chainlit session."""
 
+import asyncio
 from dataclasses import asdict
 from typing import Any
 
@@ -34,6 +35,10 @@ def router(studio: Studio) -> APIRouter:
     routes = APIRouter(prefix="/models")
     tried: dict[str, tuple[ModelChoice, Trial]] = {}
 
+    def offer(settings: Settings) -> dict[str, Any]:
+        models = Models(settings, studio.home)
+        return {"description": models.describe(), "downloads": [asdict(download) for download in models.downloads()]}
+
     @routes.get("")
     def status() -> dict[str, Any]:
         return {
@@ -42,7 +47,7 @@ def router(studio: Studio) -> APIRouter:
             "loading": studio.loading and asdict(studio.loading),
             "notices": studio.notices,
             "overrides": list(overrides()),
-            "downloads": [asdict(download) for download in Models(Settings(), studio.home).downloads()],
+            "local": offer(Settings()),
             "presets": [asdict(preset) for preset in PRESETS],
         }
 
@@ -57,7 +62,7 @@ def router(studio: Studio) -> APIRouter:
         trial = await try_model(choice)
         tried.clear()
         tried[trial_id := new_id()] = choice, trial
-        at_home, away = (Models(settings_for(choice, trial, home), studio.home).describe() for home in (True, False))
+        at_home, away = [await asyncio.to_thread(offer, settings_for(choice, trial, home)) for home in (True, False)]
         return {**asdict(trial), "trial": trial_id, "at_home": at_home, "away": away}
 
     @routes.post("/choose", status_code=204)

@@ -1,6 +1,7 @@
 """What every tab shares: the store, and the models in use."""
 
 import asyncio
+import logging
 from importlib import import_module
 from pathlib import Path
 
@@ -47,6 +48,9 @@ class Studio:
             self.notices = (await self.models.load(self._note)).notices
         except TalewrightError as error:
             self.notices = (str(error),)
+        except Exception:
+            logging.getLogger(__name__).exception("The models did not load")
+            self.notices = ("The models did not load. The terminal has the details.",)
         self.loading = None
 
     def _note(self, progress: Progress) -> None:

@@ -34,4 +34,4 @@ class Tabs:
     async def _emit(self, event: str, data: object) -> None:
         for session in list(ws_sessions_id.values()):
             if session.thread_id == self._conversation:
-                await session.emit(event, data)  # type: ignore[func-returns-value]
+                await session.emit(event, data)  # type: ignore[misc]  # Chainlit types it as returning None.

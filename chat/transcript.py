@@ -45,10 +45,12 @@ class Exchange:
     def reply(self, **props: object) -> ElementDict:
         return self._element(f"{self.turn}-reply", "Reply", {"conversation": self.conversation, **props})
 
-    def recorded_reply(self, turn: Turn, changed: bool, story: Story | None) -> ElementDict:
+    def recorded_reply(self, turn: Turn, changed: bool, story: Story | None, last: bool = True) -> ElementDict:
         """Without `story`, a turn that changed it offers to fetch it."""
         book = story and book_of(story)
-        return self.reply(number=turn.number, status=turn.status, text=turn.reply, changed=changed, book=book)
+        return self.reply(
+            number=turn.number, status=turn.status, text=turn.reply, changed=changed, book=book, last=last
+        )
 
     def _step(self, step: str, kind: Literal["user_message", "assistant_message"], name: str, text: str) -> StepDict:
         return StepDict(id=step, threadId=self.conversation, type=kind, name=name, output=text, createdAt=self.created)
@@ -75,7 +77,8 @@ def transcript(store: Store, conversation_id: str) -> tuple[list[StepDict], list
         exchange = Exchange.of(turn)
         story = store.story(turn) if changes and turn.number == changes[-1] else None
         steps += exchange.steps(turn.text)
-        elements += [*exchange.photos(turn), exchange.recorded_reply(turn, turn.number in changes, story)]
+        elements += exchange.photos(turn)
+        elements.append(exchange.recorded_reply(turn, turn.number in changes, story, last=turn is turns[-1]))
     return steps, elements
 
 

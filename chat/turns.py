@@ -14,11 +14,11 @@ from chat.studio import Studio
 from chat.tabs import Tabs
 from chat.transcript import Exchange, changing
 from store.store import Store
-from story.errors import BusyError, TalewrightError
+from story.errors import BusyError, NotFoundError, TalewrightError
 from story.events import Finished, Progress, Started
 from story.history import line
 from story.photo import Upload
-from story.turn import Message, Turn
+from story.turn import Message
 
 _FRAME_SECONDS = 0.08
 """Nine passages at once make hundreds of events a second; the page gets their sum."""
@@ -31,8 +31,6 @@ class _Running:
     exchange: Exchange
     task: asyncio.Task[Any]
     live: Live = field(default_factory=Live)
-    turn: Turn | None = None
-    """Set once the message is in the store."""
     ending: bool = False
 
 
@@ -50,7 +48,7 @@ class Turns:
         task = asyncio.current_task()
         assert task is not None
         running = _Running(exchange, task)
-        status, cause = "stopped", ""
+        cause = ""
         try:
             await tabs.show(exchange.steps(message.text), [exchange.reply(status="running")])
             if self._running.setdefault(exchange.conversation, running) is not running:
@@ -58,14 +56,14 @@ class Turns:
             await tabs.set_busy(True)
             await self._follow(running, message, temporary)
         except TalewrightError as error:
-            status, cause = "failed", str(error)
+            cause = str(error)
         except Exception as error:
             logger.exception("A turn failed")
-            status, cause = "failed", f"Unexpected {type(error).__name__}. The terminal has the details."
+            cause = f"Unexpected {type(error).__name__}. The terminal has the details."
         finally:
             running.ending = True
             _remove(temporary)
-            await self._conclude(running, status, cause)
+            await self._conclude(running, cause)
 
     async def stop(self, conversation_id: str) -> None:
         if running := self._running.get(conversation_id):
@@ -101,7 +99,6 @@ class Turns:
                     if not isinstance(event, Finished):
                         running.live.note(event)
                     if isinstance(event, Started):
-                        running.turn = event.turn
                         _remove(temporary)
                         await tabs.update(exchange.turn, {"number": event.turn.number})
                         await tabs.show(elements=exchange.photos(event.turn))
@@ -109,16 +106,13 @@ class Turns:
         finally:
             painter.cancel()
 
-    async def _conclude(self, running: _Running, status: str, cause: str) -> None:
+    async def _conclude(self, running: _Running, cause: str) -> None:
         """Shows the turn as the store has it, which is how it will look when it is opened again."""
         exchange, tabs = running.exchange, Tabs(running.exchange.conversation)
         try:
-            if running.turn is None:
-                text = f"{cause or 'Stopped.'} This message was not saved."
-                reply = exchange.reply(status=status, text=text)
-            else:
-                reply = await asyncio.to_thread(_recorded, self._studio.store, running.turn, cause)
-            await tabs.show(elements=[reply])
+            unsaved = exchange.reply(status="failed", text=f"{cause or 'Stopped.'} This message was not saved.")
+            recorded = await asyncio.to_thread(_recorded, self._studio.store, exchange, cause)
+            await tabs.show(elements=recorded or [unsaved])
             await tabs.refresh_sidebar()
         finally:
             if self._running.get(exchange.conversation) is running:
@@ -134,11 +128,19 @@ async def _paint(running: _Running) -> None:
         await asyncio.sleep(_FRAME_SECONDS)
 
 
-def _recorded(store: Store, started: Turn, cause: str) -> ElementDict:
-    turns = line(store.turns(started.conversation), started.number)
-    turn = turns[-1].but(status="failed", reply=cause) if cause else turns[-1]
-    changed = turn.number in changing(store, turns)
-    return Exchange.of(turn).recorded_reply(turn, changed, store.story(turn) if changed else None)
+def _recorded(store: Store, exchange: Exchange, cause: str) -> list[ElementDict]:
+    """Nothing, if the message never reached the store."""
+    try:
+        turns = store.turns(exchange.conversation)
+    except NotFoundError:
+        return []
+    turn = next((turn for turn in turns if turn.id == exchange.turn), None)
+    if turn is None:
+        return []
+    if cause:
+        turn = turn.but(status="failed", reply=cause)
+    changed = turn.number in changing(store, line(turns, turn.number))
+    return [*exchange.photos(turn), exchange.recorded_reply(turn, changed, store.story(turn) if changed else None)]
 
 
 def _remove(uploads: tuple[Upload, ...]) -> None:

@@ -6,7 +6,7 @@ const downloadOf = ({ downloads }) =>
   downloads.length ? `Downloads ${size(downloads.reduce((sum, one) => sum + one.size, 0))}, once.` : "Already downloaded.";
 
 export const placesFor = (status) => [
-  { id: "local", name: "This computer", summary: `Private and free. ${downloadOf(status)}` },
+  { id: "local", name: "This computer", summary: `Private and free. ${downloadOf(status.local)}` },
   { id: "server", name: "Ollama or another server", summary: "Your own models, in Ollama, LM Studio, llama.cpp or vLLM." },
   { id: "openai", name: "OpenAI", summary: "Needs an API key. Your photos can stay here." },
 ];
@@ -40,7 +40,7 @@ export function openChooser(status, first, onChosen) {
   function show(place) {
     problem.textContent = "";
     const presets = status.presets.filter((preset) => preset.needs_key === (place === "openai"));
-    body.replaceChildren(...(place === "local" ? localForm(status, save) : serverForm(status, presets, button, save)));
+    body.replaceChildren(...(place === "local" ? localForm(status.local, save) : serverForm(presets, button, save)));
   }
 
   const places = placesFor(status).map(({ id, name, summary }) =>
@@ -70,7 +70,7 @@ function localForm({ downloads }, save) {
 }
 
 // Three stages. Changing a field takes away the stages that rested on it.
-function serverForm(status, presets, button, save) {
+function serverForm(presets, button, save) {
   const [listed, tried] = [el("div", { className: "tw-form" }), el("div", { className: "tw-form" })];
   const reset = () => [listed, tried].forEach((stage) => stage.replaceChildren());
   const url = el("input", { type: "url", value: presets[0].url, spellcheck: false, oninput: reset });
@@ -88,7 +88,7 @@ function serverForm(status, presets, button, save) {
     const model = el("select", { onchange: () => tried.replaceChildren() }, names.map((name) => el("option", { value: name }, name)));
     const attempt = async () => {
       tried.replaceChildren();
-      tried.replaceChildren(...verdict(status, await ask("/models/try", { ...server, model: model.value }), save));
+      tried.replaceChildren(...verdict(await ask("/models/try", { ...server, model: model.value }), save));
       tried.lastChild.focus();
     };
     listed.replaceChildren(el("div", { className: "tw-row" }, field("Model", model), button("Try it on a test picture", "Trying…", attempt)));
@@ -103,11 +103,11 @@ function serverForm(status, presets, button, save) {
   ].filter(Boolean);
 }
 
-function verdict(status, { sees, reply, trial, at_home, away }, save) {
-  const home = option({ name: "photos", checked: true }, "Look at the photos here", `${at_home} ${downloadOf(status)}`);
+function verdict({ sees, reply, trial, at_home, away }, save) {
+  const home = option({ name: "photos", checked: true }, "Look at the photos here", `${at_home.description} ${downloadOf(at_home)}`);
   return [
     el("p", {}, sees ? "It can write, and it saw the picture: " : "It can write, but it did not see the picture: ", el("q", {}, reply)),
-    el("div", { className: "tw-places" }, home, sees && option({ name: "photos" }, "Let it see the photos", away)),
+    el("div", { className: "tw-places" }, home, sees && option({ name: "photos" }, "Let it see the photos", away.description)),
     save("Use this model", () => ({ trial, photos_stay_home: home.control.checked })),
   ];
 }

@@ -22,6 +22,11 @@ export function Reply({ conversation, turn, status, text, sendUserMessage, ...re
   const changed = Boolean(recorded.changed || book);
   const hasNewestStory = useIsNewest(`story ${conversation}`, changed ? number : undefined);
   const isLast = useIsNewest(`turn ${conversation}`, number);
+  // To the message, not to the end of a long story; and again when the book appears, which folds the one above.
+  const hasBook = Boolean(book);
+  React.useEffect(() => {
+    if (running || recorded.last) requestAnimationFrame(() => document.getElementById(`step-${turn}`)?.scrollIntoView());
+  }, [hasBook]);
   const remark = text || (status === "stopped" && "Stopped. The finished passages are kept.");
   return h(
     "div",
