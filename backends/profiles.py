@@ -10,7 +10,7 @@ class Profile:
 
 
 SMALL_VISION = "HuggingFaceTB/SmolVLM-500M-Instruct"
-SMALL_WRITER = SMALL_VISION
+SMALL_WRITER = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 LARGE_MODEL = "Qwen/Qwen3-VL-4B-Instruct"
 
 SMALL = Profile(SMALL_VISION, SMALL_WRITER)

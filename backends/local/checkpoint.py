@@ -12,7 +12,7 @@ from torch import Tensor
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForImageTextToText, AutoProcessor, AutoTokenizer
 
 from backends.base import Request
-from backends.local import hardware
+from backends.local import hardware, int8
 from backends.local.tree import ATTENTION
 from story.errors import ModelError
 
@@ -33,13 +33,18 @@ class Checkpoint:
         self._tokenizer = self._processor.tokenizer if self.sees else self._processor
         if not self._processor.chat_template:
             raise ModelError(f"{name} is not a chat model: it has no chat template.")
-        on = hardware.device()
+        self.device = hardware.device()
+        self.dtype = hardware.number_type(self.device)
+        self.eight_bit = int8.available(self.device)
         self.model = (AutoModelForImageTextToText if self.sees else AutoModelForCausalLM).from_pretrained(
             folder,
-            dtype=hardware.number_type(on),
+            dtype="auto" if self.eight_bit else self.dtype,
             attn_implementation={"text_config": ATTENTION} if self.sees else ATTENTION,
         )
-        self.model.to(on)
+        self.parameters: int = self.model.num_parameters()
+        if self.eight_bit:
+            int8.convert(self.model, folder, self.dtype)
+        self.model.to(self.device)
         ends = self.model.generation_config.eos_token_id
         self.ends = {*(ends if isinstance(ends, list) else [ends]), self._tokenizer.eos_token_id}
         self._special = re.compile("|".join(map(re.escape, [_MARK, *self._tokenizer.get_added_vocab()])))
@@ -77,7 +82,7 @@ class Checkpoint:
             image = image.resize((width, max(1, _PICTURE_PIXELS // width)))
         head = self._frame("", True)[0]
         inputs = self._processor(text=[head], images=[[image]], add_special_tokens=False, return_tensors="pt", **options)
-        return dict(inputs.to(self.model.device, dtype=self.model.dtype))
+        return dict(inputs.to(self.device, dtype=self.dtype))
 
     def _frame_for(self, system: str, picture: bool) -> tuple[str, str]:
         """What the chat template puts before and after the user's words."""

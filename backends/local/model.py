@@ -31,14 +31,14 @@ class LocalModel:
         self._checkpoint = Checkpoint(folder, name)
         model = self._checkpoint.model
         weights = [(path.name, path.stat().st_mtime_ns) for path in sorted(folder.glob("*.safetensors"))]
-        self.engine = Engine(self._checkpoint, f"{folder} {weights} {model.dtype}")
+        self.engine = Engine(self._checkpoint, f"{folder} {weights} {self._checkpoint.dtype} {self._checkpoint.eight_bit}")
         self.abilities = Abilities(
             context=min(_CONTEXT, getattr(model.config.get_text_config(), "max_position_embeddings", _CONTEXT)),
             images=self._checkpoint.sees,
             priming=True,
             probabilities=True,
             batching=True,
-            strong=model.num_parameters() >= _STRONG_PARAMETERS if strong is None else strong,
+            strong=self._checkpoint.parameters >= _STRONG_PARAMETERS if strong is None else strong,
         )
 
     def count_tokens(self, text: str) -> int:

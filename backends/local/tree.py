@@ -61,11 +61,10 @@ class Tree:
         sees = torch.stack([tip.sees[:end] for tip in tips]).repeat_interleave(lengths, dim=0).tril(first)
         positions = [branch.position + step for branch, tokens in runs for step in range(len(tokens))]
         on = self._model.device
-        mask = torch.zeros(sees.shape, dtype=self._model.dtype).masked_fill(~sees, -torch.inf)
         output = self._model(
             input_ids=torch.tensor([ids], device=on),
             position_ids=torch.tensor([positions], device=on),
-            attention_mask=mask[None, None].to(on),
+            attention_mask=sees[None, None].to(on),
             cache=self._cache,
             logits_to_keep=(lengths.cumsum(0) - 1).to(on),
             use_cache=True,
@@ -82,7 +81,7 @@ class Tree:
 def read_prefix(model: PreTrainedModel, inputs: dict[str, Tensor]) -> Prefix:
     """Runs the start of one sequence, which may hold a picture, the model's own way."""
     output = model(**inputs, use_cache=True, logits_to_keep=1)
-    layers = output.past_key_values.layers
+    layers = output.cache.layers
     states = torch.stack([torch.stack([layer.keys[0], layer.values[0]]) for layer in layers])
     shift = getattr(output, "rope_deltas", None) if "pixel_values" in inputs else None
     return Prefix(states, inputs["input_ids"].shape[1] + (0 if shift is None else int(shift)))

@@ -1,0 +1,122 @@
+"""8-bit matrix products for x86 processors, through the oneDNN kernels in torch.
+
+At the batch sizes of an album they are about three times as fast as bfloat16 and ten times as fast as float32, in
+half and a quarter of the memory. A few huge activations would use up the 8-bit range of their token, so weights and
+inputs are both turned by the same orthogonal matrix first. That spreads the outliers and leaves the product as it was.
+"""
+
+import platform
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import torch
+from safetensors import safe_open
+from torch import Tensor, nn
+from transformers import PreTrainedModel
+
+_BLOCK = 64
+_ROWS_AT_ONCE = 256
+"""Of a weight matrix, so that the work stays in the processor's cache."""
+_TOKEN_STEP = 16
+"""oneDNN compiles and keeps a kernel for each shape, so long inputs are padded to a multiple of this."""
+
+
+def available(on: torch.device) -> bool:
+    return on.type == "cpu" and platform.machine().lower() in {"x86_64", "amd64"}
+
+
+@torch.no_grad()
+def convert(model: PreTrainedModel, folder: Path, dtype: torch.dtype) -> None:
+    """Puts the language model's linear layers in 8 bits, and all else but the token table in `dtype`."""
+    language = {*model.get_decoder().modules(), model.get_output_embeddings()}
+    table = model.get_input_embeddings()
+    read = _reader(model, folder)
+    inputs = _Inputs()
+    for name, layer in list(model.named_modules()):
+        if layer in language and type(layer) is nn.Linear and layer.in_features % _BLOCK == 0:
+            model.set_submodule(name, _Linear(read(layer.weight), layer.bias, inputs))
+    for module in model.modules():
+        for parameter in module.parameters(recurse=False) if module is not table else ():
+            parameter.data = parameter.data.to(dtype)
+    # The table stays a mapped file, of which only the rows in use take memory.
+    table.register_forward_hook(lambda _module, _ids, rows: rows.to(dtype))
+
+
+def _reader(model: PreTrainedModel, folder: Path) -> Callable[[Tensor], Tensor]:
+    """Reads a weight through a mapping of its own. Read through the model's, all of them would stay in memory."""
+    files: dict[str, Path] = {}
+    for path in folder.glob("*.safetensors"):
+        with safe_open(path, "pt") as stored:
+            files |= dict.fromkeys(stored.keys(), path)
+    names = {weight: name for name, weight in model.named_parameters() if name in files}
+
+    def read(weight: Tensor) -> Tensor:
+        if weight not in names:
+            return weight
+        with safe_open(files[names[weight]], "pt") as stored:
+            tensor: Tensor = stored.get_tensor(names[weight])
+            return tensor
+
+    return read
+
+
+@cache
+def _hadamard() -> Tensor:
+    matrix = torch.ones(1, 1)
+    while len(matrix) < _BLOCK:
+        matrix = torch.kron(matrix, torch.tensor([[1.0, 1.0], [1.0, -1.0]]))
+    return matrix / _BLOCK**0.5
+
+
+def _rounded(rows: Tensor, largest: int) -> tuple[Tensor, Tensor]:
+    """Each row turned and scaled to whole numbers up to `largest`, and its scale."""
+    turned = (rows.float().reshape(-1, _BLOCK) @ _hadamard()).view(rows.shape)
+    scale = turned.abs().amax(1, keepdim=True).clamp_min_(1e-12).div_(largest)
+    return turned.div_(scale).round_(), scale
+
+
+def _largest_weight() -> int:
+    """Without VNNI instructions, pairs of products are summed in 16 bits, which full-range weights overflow."""
+    features = torch.cpu.get_capabilities()
+    return 127 if features.get("avx512_vnni") or features.get("avx_vnni") else 63
+
+
+class _Inputs:
+    """Rounds a layer's input, once for the projections that take the same one in a row."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Tensor, Tensor, Tensor] | None = None
+
+    def round(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
+        if self._last is None or self._last[0] is not tokens:
+            whole, scale = _rounded(tokens.flatten(0, -2), 127)
+            if len(whole) > 2 * _TOKEN_STEP:
+                whole = nn.functional.pad(whole, (0, 0, 0, -len(whole) % _TOKEN_STEP))
+            self._last = tokens, whole.add_(128).to(torch.uint8), scale
+        return self._last[1:]
+
+
+class _Linear(nn.Module):
+    def __init__(self, weight: Tensor, bias: Tensor | None, inputs: _Inputs) -> None:
+        super().__init__()
+        whole = torch.empty(weight.shape, dtype=torch.int8)
+        self._scales = torch.empty(len(weight))
+        largest = _largest_weight()
+        for start in range(0, len(weight), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            whole[rows], self._scales[rows, None] = _rounded(weight[rows], largest)
+        self._packed = torch.ops.onednn.qlinear_prepack(whole, [_TOKEN_STEP, weight.shape[1]])
+        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        self._bias = None if bias is None else bias.detach().float()
+        self._inputs = inputs
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        whole, scale = self._inputs.round(tokens)
+        output: Tensor = torch.ops.onednn.qlinear_pointwise(
+            whole, 1.0, 128, self._packed, self._scales, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        output = output[: len(scale)].mul_(scale)
+        if self._bias is not None:
+            output += self._bias
+        return output.to(tokens.dtype).view(*tokens.shape[:-1], -1)
