@@ -36,7 +36,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Request:
-    prompt: str
+    prompt: str = ""
     picture: Picture | None = None
     system: str = ""
     primer: str = ""

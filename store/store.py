@@ -1,13 +1,13 @@
 """The only history: conversations, their turns, the story after each, and their photos."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from sqlalchemy import Connection, RowMapping, delete, exists, insert, select, update
+from sqlalchemy import Connection, Delete, RowMapping, delete, exists, insert, select, update
 
 from store.database import Database
 from store.home import private_folder
@@ -75,17 +75,8 @@ class Store:
 
     def delete(self, conversation_id: str) -> None:
         """Also deletes the photos, and the results about them, that no other conversation uses."""
-        with self.turn_lock(conversation_id), self._photos_lock():
-            with self._database.writing() as connection:
-                self._owned(connection, conversation_id)
-                mine = select(photo_uses.c.photo).where(photo_uses.c.conversation == conversation_id)
-                others = select(photo_uses.c.photo).where(photo_uses.c.conversation != conversation_id)
-                unused = list(connection.scalars(mine.where(photo_uses.c.photo.not_in(others))))
-                connection.execute(delete(results).where(results.c.photo.in_(unused)))
-                connection.execute(delete(conversations).where(conversations.c.id == conversation_id))
-            for photo_id in unused:
-                self.files.remove(photo_id)
-            self.files.remove_unfinished()
+        with self.turn_lock(conversation_id):
+            self._let_go(conversation_id, (), delete(conversations).where(conversations.c.id == conversation_id))
         self._database.erase_log()
 
     # Turns
@@ -165,6 +156,25 @@ class Store:
                 if connection.execute(select(photo_uses).filter_by(**use)).first() is None:
                     connection.execute(insert(photo_uses).values(use))
             self.files.add(photo.id, original, preview)
+
+    def keep_only_photos(self, conversation_id: str, photo_ids: Collection[str]) -> None:
+        """Lets go of the photos of a message that was refused halfway."""
+        mine = photo_uses.c.conversation == conversation_id
+        self._let_go(conversation_id, photo_ids, delete(photo_uses).where(mine, photo_uses.c.photo.not_in(photo_ids)))
+
+    def _let_go(self, conversation_id: str, kept: Collection[str], removal: Delete) -> None:
+        """Runs a removal that ends the conversation's use of all but the kept photos, and deletes those now unused."""
+        with self._photos_lock():
+            with self._database.writing() as connection:
+                self._owned(connection, conversation_id)
+                mine = select(photo_uses.c.photo).where(photo_uses.c.conversation == conversation_id)
+                others = select(photo_uses.c.photo).where(photo_uses.c.conversation != conversation_id)
+                unused = set(connection.scalars(mine.where(photo_uses.c.photo.not_in(others)))).difference(kept)
+                connection.execute(delete(results).where(results.c.photo.in_(unused)))
+                connection.execute(removal)
+            for photo_id in unused:
+                self.files.remove(photo_id)
+            self.files.remove_unfinished()
 
     def owns_photo(self, photo_id: str) -> bool:
         mine = select(photo_uses).join(conversations).where(conversations.c.owner == self.owner)

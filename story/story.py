@@ -1,6 +1,7 @@
 """One version of a story, with everything that an undo takes back."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -15,6 +16,8 @@ class Person(Frozen):
 
     name: str = ""
     relation: str = ""
+    along: bool = False
+    """Was there with the narrator."""
 
 
 class Brief(Frozen):
@@ -24,6 +27,8 @@ class Brief(Frozen):
     about: str = ""
     """What the user said that the story is about, in their words."""
     people: tuple[Person, ...] = ()
+    company: bool = False
+    """The narrator was not alone."""
     tone: str = ""
     audience: str = ""
     person: Literal["first", "second", "third"] = "first"
@@ -51,7 +56,7 @@ class Check(Frozen):
     """One thing that a sentence claimed, and what became of it."""
 
     claim: str
-    kind: Literal["seen", "name", "relative", "wording"] = "seen"
+    kind: Literal["seen", "name", "relative", "event", "wording"] = "seen"
     passed: bool
     confidence: float | None = None
     """For a thing seen: how sure the vision model is that the photo has it."""
@@ -85,3 +90,15 @@ class Story(Frozen):
         """The photos that no passage is about yet."""
         told = {photo_id for passage in self.passages for photo_id in passage.photos}
         return tuple(photo for photo in self.photos if photo.id not in told)
+
+    def passage_of(self, photo_id: str) -> Passage | None:
+        return next((passage for passage in self.passages if photo_id in passage.photos), None)
+
+    def with_passages(self, new: Sequence[Passage]) -> Self:
+        """Each goes to its photo's place. One that is there gives way, and hands on its id."""
+        by_photo = {passage.photos: passage for passage in self.passages}
+        for passage in new:
+            old = by_photo.get(passage.photos)
+            by_photo[passage.photos] = passage.but(id=old.id) if old else passage
+        place = {photo.id: index for index, photo in enumerate(self.photos)}
+        return self.but(passages=tuple(sorted(by_photo.values(), key=lambda passage: place[passage.photos[0]])))

@@ -55,6 +55,8 @@ class Turn(Frozen):
     """The message's photos, in the order given."""
     rejected: tuple[Rejected, ...] = ()
     calls: tuple[ToolCall, ...] = ()
+    calls_done: int = 0
+    """How many of them ran to their end. "Continue" takes up the rest."""
     reply: str = ""
     """Plain text, never Markdown. For a failed turn, the cause."""
     version: str

@@ -1,6 +1,12 @@
+import os
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from PIL import ExifTags, Image
+
+from store.store import Store
+from tests.fake import FakeModel, FakeModels
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -10,3 +16,42 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("needs the sample photos in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test sees the data or the model settings of whoever runs it."""
+    for name in list(os.environ):
+        if name.startswith("TALEWRIGHT_") and not name.startswith("TALEWRIGHT_TEST_"):
+            monkeypatch.delenv(name)
+    folder = tmp_path_factory.mktemp("data") / "home"
+    monkeypatch.setenv("TALEWRIGHT_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def store(home):
+    with closing(Store(home)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def fake():
+    return FakeModel()
+
+
+@pytest.fixture
+def models(fake):
+    return FakeModels(fake)
+
+
+@pytest.fixture
+def album(tmp_path):
+    """Three photos of one day, whose names are in the order of their times."""
+    folder = tmp_path / "album"
+    folder.mkdir()
+    for name, colour, clock in [("a", "tomato", "09:00"), ("b", "teal", "13:00"), ("c", "gold", "18:30")]:
+        exif = Image.Exif()
+        exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = f"2024:05:04 {clock}:00"
+        Image.new("RGB", (320, 240), colour).save(folder / f"{name}.jpg", exif=exif)
+    return folder

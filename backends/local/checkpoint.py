@@ -81,7 +81,9 @@ class Checkpoint:
             width = max(1, isqrt(_PICTURE_PIXELS * image.width // image.height))
             image = image.resize((width, max(1, _PICTURE_PIXELS // width)))
         head = self._frame("", True)[0]
-        inputs = self._processor(text=[head], images=[[image]], add_special_tokens=False, return_tensors="pt", **options)
+        inputs = self._processor(
+            text=[head], images=[[image]], add_special_tokens=False, return_tensors="pt", **options
+        )
         return dict(inputs.to(self.device, dtype=self.dtype))
 
     def _frame_for(self, system: str, picture: bool) -> tuple[str, str]:

@@ -44,9 +44,7 @@ class Engine:
     def __init__(self, checkpoint: Checkpoint, identity: str) -> None:
         self._checkpoint = checkpoint
         self.prefixes = Prefixes(checkpoint, identity)
-        self._yes, self._no = (
-            sorted({checkpoint.tokens(form)[0] for form in _forms(word)}) for word in ("yes", "no")
-        )
+        self._yes, self._no = (sorted({checkpoint.tokens(form)[0] for form in _forms(word)}) for word in ("yes", "no"))
         self._banned: dict[str, list[list[int]]] = {}
 
     @torch.inference_mode()

@@ -31,7 +31,9 @@ class LocalModel:
         self._checkpoint = Checkpoint(folder, name)
         model = self._checkpoint.model
         weights = [(path.name, path.stat().st_mtime_ns) for path in sorted(folder.glob("*.safetensors"))]
-        self.engine = Engine(self._checkpoint, f"{folder} {weights} {self._checkpoint.dtype} {self._checkpoint.eight_bit}")
+        self.engine = Engine(
+            self._checkpoint, f"{folder} {weights} {self._checkpoint.dtype} {self._checkpoint.eight_bit}"
+        )
         self.abilities = Abilities(
             context=min(_CONTEXT, getattr(model.config.get_text_config(), "max_position_embeddings", _CONTEXT)),
             images=self._checkpoint.sees,
@@ -75,6 +77,8 @@ class LocalModel:
         try:
             return await asyncio.get_running_loop().run_in_executor(_worker, work)
         except (torch.OutOfMemoryError, MemoryError) as error:
-            raise ModelError(f"{self.name} ran out of memory. Close other programs or choose a smaller model.") from error
+            raise ModelError(
+                f"{self.name} ran out of memory. Close other programs or choose a smaller model."
+            ) from error
         finally:
             cancel.set()

@@ -29,7 +29,9 @@ class Prefixes:
 
     def of_text(self, tokens: tuple[int, ...]) -> Prefix:
         model = self._checkpoint.model
-        return self._keep(tokens, lambda: read_prefix(model, {"input_ids": torch.tensor([tokens], device=model.device)}))
+        return self._keep(
+            tokens, lambda: read_prefix(model, {"input_ids": torch.tensor([tokens], device=model.device)})
+        )
 
     def of_picture(self, picture: Picture) -> Prefix:
         return self._keep(picture.key, lambda: self._from_file_or_picture(picture))

@@ -1,0 +1,36 @@
+"""The turn that is running, and its record in the store."""
+
+from collections.abc import Callable, Sequence
+
+from backends.models import Models
+from store.store import Store
+from story.events import Event, Saved
+from story.story import Story
+from story.turn import Message, Status, Turn
+from tools.bench import Bench
+
+
+class TurnContext:
+    turn: Turn
+    """Set by the intake."""
+
+    def __init__(
+        self, store: Store, models: Models, conversation: str, message: Message, emit: Callable[[Event], None]
+    ) -> None:
+        self.store = store
+        self.conversation = conversation
+        self.message = message
+        self.earlier: list[Turn] = []
+        """The turns that lead up to this one."""
+        self.bench = Bench(store, models, emit, self._save_story, message.seed)
+
+    def record(self, **changes: object) -> None:
+        self.turn = self.store.save(self.turn.but(usage=self.bench.meter.usage(), **changes), self.bench.story)
+
+    def _save_story(self, story: Story) -> None:
+        self.turn = self.store.save(self.turn, story)
+        self.bench.emit(Saved(story))
+
+    def finish(self, status: Status, remarks: Sequence[str]) -> None:
+        left_out = [f"I left out {file.name}: {file.cause.rstrip('.')}." for file in self.turn.rejected]
+        self.record(status=status, reply="\n".join(filter(None, [*remarks, *left_out])))

@@ -1,0 +1,70 @@
+"""The one entry that runs a turn, for the chat, the command line and the evals alike."""
+
+import asyncio
+import os
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+
+from langsmith import tracing_context
+
+from agent.context import TurnContext
+from agent.graph import graph
+from agent.intake import take_in
+from agent.state import TurnState
+from backends.models import Models
+from store.store import Store
+from story.errors import TalewrightError
+from story.events import Event, Finished, Progress, Started
+from story.turn import Message
+
+
+async def run_turn(store: Store, models: Models, conversation_id: str, message: Message) -> AsyncGenerator[Event, None]:
+    """Use it under `contextlib.aclosing`. Leaving early stops the turn, and keeps what it has finished.
+
+    An error before `Started` means that nothing was saved. After it, a `TalewrightError` fails the turn, and is its reply.
+    """
+    events: asyncio.Queue[Event | None] = asyncio.Queue()
+    task = asyncio.create_task(_run(TurnContext(store, models, conversation_id, message, events.put_nowait)))
+    task.add_done_callback(lambda _: events.put_nowait(None))
+    try:
+        while event := await events.get():
+            yield event
+        task.result()
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
+
+
+async def _run(context: TurnContext) -> None:
+    bench = context.bench
+    with context.store.turn_lock(context.conversation):
+        if context.message.uploads:
+            bench.emit(Progress("Reading the files"))
+        intake = asyncio.ensure_future(asyncio.to_thread(take_in, context))
+        try:
+            await asyncio.shield(intake)
+            bench.emit(Started(context.turn, bench.story))
+            await _work(context)
+        except asyncio.CancelledError:
+            # A thread cannot be stopped, and a message that it is saving must not be lost.
+            with suppress(TalewrightError):
+                await intake
+                context.finish("stopped", ['Stopped. What was finished is kept: say "continue" for the rest.'])
+            raise
+    bench.emit(Finished(context.turn, bench.story))
+
+
+async def _work(context: TurnContext) -> None:
+    start: TurnState = {"pending": [], "remarks": [], "short_of_goal": False, "repairs": 0}
+    for variable in ("LANGCHAIN_TRACING", "LANGCHAIN_HANDLER"):
+        # With either of these retired switches set and tracing off, LangChain refuses to run.
+        os.environ.pop(variable, None)
+    try:
+        # A LangSmith key that lies in the environment would otherwise send every turn there.
+        with tracing_context(enabled=False):
+            await graph().ainvoke(start, context=context)
+    except TalewrightError as error:
+        context.finish("failed", [str(error)])
+    except Exception as error:
+        context.finish("failed", [f"Something went wrong in Talewright ({type(error).__name__}: {error})."])
+        raise

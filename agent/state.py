@@ -1,0 +1,15 @@
+"""What passes between the nodes of a turn. It lasts for that turn: the store is the only history."""
+
+from typing import TypedDict
+
+from story.turn import ToolCall
+
+
+class TurnState(TypedDict):
+    pending: list[ToolCall]
+    remarks: list[str]
+    """The parts of the reply so far."""
+    short_of_goal: bool
+    """Of the call that ran last."""
+    repairs: int
+    """Of the call at the head of `pending`."""

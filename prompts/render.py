@@ -1,0 +1,24 @@
+"""Filling a template. Each has a `user` block, and may have a `system` and a `primer` block."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+
+@dataclass(frozen=True)
+class Prompt:
+    user: str
+    system: str = ""
+    primer: str = ""
+
+
+@cache
+def environment() -> Environment:
+    return Environment(loader=PackageLoader("prompts"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+
+
+def render(job: str, /, **variables: object) -> Prompt:
+    template = environment().get_template(f"{job}.j2")
+    context = template.new_context(variables)
+    return Prompt(**{name: "".join(block(context)).strip() for name, block in template.blocks.items()})

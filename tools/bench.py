@@ -1,0 +1,132 @@
+"""What a tool works with: the story, the models, and a line to whoever is watching."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from random import Random
+from time import perf_counter
+from typing import Annotated
+
+from langchain_core.tools import InjectedToolArg
+
+from backends.base import Model, OnText, Picture, Reply, Request
+from backends.models import Models, Roles
+from photos.preview import open_preview
+from store.store import Store
+from story.events import Event
+from story.photo import Photo
+from story.story import Story
+from tools.asking import ask
+from tools.language.things import Thing
+from tools.meter import Meter
+
+
+@dataclass(frozen=True)
+class Outcome:
+    reply: str
+    short_of_goal: bool = False
+    """Another try might do better."""
+
+
+class Bench:
+    def __init__(
+        self,
+        store: Store,
+        models: Models,
+        emit: Callable[[Event], None],
+        save: Callable[[Story], None],
+        seed: int | None = None,
+    ) -> None:
+        self.story = Story()
+        self.emit = emit
+        self.meter = Meter()
+        self.random = Random(secrets.randbits(63) if seed is None else seed)
+        self.notices: tuple[str, ...] = ()
+        self._store = store
+        self._models = models
+        self._save = save
+
+    def change(self, story: Story) -> None:
+        """Makes it the story, and saves it."""
+        if story != self.story:
+            self._save(story)
+            self.story = story
+
+    async def roles(self) -> Roles:
+        start = perf_counter()
+        try:
+            roles = await self._models.load(self.emit)
+        finally:
+            self.meter.leave_out(perf_counter() - start)
+        self.notices = roles.notices
+        return roles
+
+    def seed(self) -> int:
+        return self.random.getrandbits(31)
+
+    def picture(self, photo: Photo) -> Picture:
+        files = self._store.files
+        return Picture(
+            f"{photo.id}-{photo.rotation}",
+            lambda: open_preview(files.preview(photo.id), photo.rotation),
+            files.folder(photo.id),
+        )
+
+    async def write(self, model: Model, requests: Sequence[Request], on_text: OnText | None = None) -> list[Reply]:
+        replies = await model.write(requests, on_text) if requests else []
+        self.meter.count(replies)
+        return replies
+
+    async def look(self, questions: Sequence[tuple[Photo, Request]]) -> list[str]:
+        """The vision model's replies, primers included. Each is asked once for all conversations."""
+        vision = (await self.roles()).vision
+
+        async def answer(requests: Sequence[Request]) -> list[str]:
+            replies = await self.write(vision, requests)
+            return [request.primer + reply.text for request, reply in zip(requests, replies, strict=True)]
+
+        return await self._remembered(vision, questions, answer)
+
+    async def sees(self, claims: Sequence[tuple[Photo, Thing]]) -> list[float]:
+        """For each thing, the probability that its photo shows it."""
+        vision = (await self.roles()).vision
+
+        async def answer(requests: Sequence[Request]) -> list[str]:
+            verdicts = await vision.judge(requests)
+            self.meter.count(verdicts)
+            return [str(verdict.yes) for verdict in verdicts]
+
+        def question(photo: Photo, thing: Thing) -> Request:
+            article = "any" if thing.plural else "an" if thing.phrase[0] in "aeiou" else "a"
+            how = Request(picture=self.picture(photo), max_tokens=1)
+            return ask(vision, "seen", how, thing=f"{article} {thing.phrase}", plural=thing.plural)
+
+        questions = [(photo, question(photo, thing)) for photo, thing in claims]
+        return [float(yes) for yes in await self._remembered(vision, questions, answer)]
+
+    async def _remembered(
+        self,
+        model: Model,
+        questions: Sequence[tuple[Photo, Request]],
+        answer: Callable[[Sequence[Request]], Awaitable[list[str]]],
+    ) -> list[str]:
+        keys = [
+            (
+                photo.id,
+                sha256(repr((model.name, photo.rotation, r.prompt, r.primer, r.max_tokens)).encode()).hexdigest(),
+            )
+            for photo, r in questions
+        ]
+        known = self._store.results.get(keys)
+        # By photo, so that a batch shares as few pictures as it can.
+        missing = dict(sorted({k: r for k, (_, r) in zip(keys, questions, strict=True) if k not in known}.items()))
+        if missing:
+            fresh = dict(zip(missing, await answer(list(missing.values())), strict=True))
+            self._store.results.put(fresh)
+            known |= fresh
+        return [known[key] for key in keys]
+
+
+OnBench = Annotated[Bench, InjectedToolArg]
+"""The type of a tool's first argument, which planners do not see."""

@@ -1,0 +1,1 @@
+"""Holding a passage against its photo and against what the user said."""

@@ -1,0 +1,106 @@
+"""What a memoir may not make up: names, places, relatives and a past."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from story.photo import Photo
+from story.story import Check, Story
+from story.text import mentions, words
+from tools.language.kin import OWN_IF_POSSESSED, RELATIVES
+from tools.language.lexicon import singular
+from tools.language.tagging import Token, tagged
+
+_PAST = re.compile(
+    r"\b(?:remind\w* (?:me|us)|reminisc\w+|memories of|used to|years? (?:ago|earlier|before)|as (?:a )?(?:child|kid)\w*"
+    r"|childhood|(?:first|last) time|(?:had|'d|have|'ve) (?:always|never|often|both|been \w+ing)|gr[eo]w(?:ing)? up"
+    r"|(?:my|our|her|his) (?:favou?rite|usual|own|old|new|home|house|apartment|hotel|backyard|garden|job|school|lives|life"
+    r"|youth|past|future)|birthday|wedding|anniversary|honeymoon|funeral|divorce\w*|pregnan\w+|passed away|died"
+    r"|(?:for|in|over the) (?:years|months|weeks)|(?:last|next|every) (?:year|summer|week|month)|secrets? from)\b",
+    re.IGNORECASE,
+)
+_WITH = frozenset({"with", "for", "beside"})
+_NARRATOR = frozenset({"i", "me", "you"})
+
+
+@dataclass(frozen=True)
+class Fault:
+    start: int
+    """Where in its sentence."""
+    check: Check
+
+
+@dataclass(frozen=True)
+class Given:
+    """What the user and the files have said, for one photo."""
+
+    text: str
+    about_photo: str
+    """The part of it that the user said of this photo."""
+    people: frozenset[str]
+    """Their names, word by word, in lower case."""
+    companions: frozenset[str]
+    """What they are to the narrator: "sister", "dog"."""
+    town: str
+    places: str
+
+    @classmethod
+    def of(cls, story: Story, photo: Photo) -> "Given":
+        caption = story.captions.get(photo.id)
+        own = [fact.text for fact in story.facts if photo.id in fact.photos]
+        own += [caption.text] if caption and caption.author == "user" else []
+        people = story.brief.people
+        general = [story.brief.about, *(fact.text for fact in story.facts if not fact.photos)]
+        general += [f"{person.relation} {person.name}" for person in people]
+        day = f"{photo.taken:%A %B %Y}" if photo.taken else ""
+        return cls(
+            text="\n".join([*general, *own]),
+            about_photo="\n".join(own),
+            people=frozenset(word.lower() for person in people for word in words(person.name)),
+            companions=frozenset(singular(word) for person in people for word in words(person.relation)),
+            town=photo.place or "",
+            places=f"{photo.place or ''} {photo.country or ''} {day}",
+        )
+
+
+def inventions(sentence: str, given: Given) -> Iterator[Fault]:
+    tokens = tagged(sentence)
+    said = {singular(word.removesuffix("'s").removesuffix("’s")) for word in words(given.text)}
+    ties = {RELATIVES.get(word, word) for word in said}
+    for index, token in enumerate(tokens):
+        word = singular(token.lower)
+        owned = any(other.lower in {"my", "our"} for other in tokens[max(0, index - 2) : index])
+        if word in RELATIVES or (owned and word in OWN_IF_POSSESSED):
+            if RELATIVES.get(word, word) not in ties:
+                yield Fault(token.start, Check(claim=token.text, kind="relative", passed=False))
+        elif _unfounded_name(tokens, index, given):
+            yield Fault(token.start, Check(claim=token.text, kind="name", passed=False))
+    for found in _PAST.finditer(sentence.replace("’", "'")):
+        if not mentions(given.text, found[0].split()[-1]):
+            yield Fault(found.start(), Check(claim=found[0], kind="event", passed=False))
+
+
+def _unfounded_name(tokens: Sequence[Token], index: int, given: Given) -> bool:
+    token = tokens[index]
+    if token.lower in given.people:
+        return not mentions(given.about_photo, token.text) and not _in_company(tokens, index, given)
+    if token.tag != "NNP" and not re.fullmatch(r"(1[5-9]|20)\d\ds?", token.text):
+        return False
+    # "Italian" is as good as "Italy".
+    akin = any(len(place) > 4 and token.lower.startswith(place[:-1].lower()) for place in words(given.places))
+    return not (akin or mentions(f"{given.text} {given.places}", token.text))
+
+
+def _in_company(tokens: Sequence[Token], index: int, given: Given) -> bool:
+    """Whether the name only says who was there, and ties that person to no face and no deed of their own."""
+
+    def in_list(token: Token) -> bool:
+        return token.lower in {*given.people, "and", ",", "my", "our"} or singular(token.lower) in RELATIVES
+
+    before = next((token.lower for token in reversed(tokens[:index]) if not in_list(token)), "")
+    after = next((place for place in range(index + 1, len(tokens)) if not in_list(tokens[place])), None)
+    if after is not None and tokens[after].tag == "POS":
+        return any(mentions(given.text, token.text) for token in tokens[after + 1 : after + 3] if token.is_noun)
+    return before in _WITH or (
+        after is not None and tokens[after].lower in _NARRATOR and tokens[after - 1].text == "and"
+    )

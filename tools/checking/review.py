@@ -1,0 +1,88 @@
+"""The check that every new passage goes through."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from story.photo import Photo
+from story.story import Check
+from story.text import sentences, words
+from tools.bench import Bench
+from tools.checking.inventions import Fault, Given, inventions
+from tools.checking.repair import mended
+from tools.checking.wording import find, wording
+from tools.language.lexicon import singular
+from tools.language.things import Thing, things
+
+SEEN = 0.5
+"""The least probability of "yes" at which a thing counts as being in the photo."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    photo: Photo
+    text: str
+    settled: str = ""
+    """Text before it, which is not in question."""
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    kept: tuple[str, ...]
+    """For each sentence of the draft, what can stay of it."""
+    checks: tuple[Check, ...]
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, self.kept))
+
+
+async def review(bench: Bench, drafts: Sequence[Draft]) -> list[Reviewed]:
+    """Asks each photo about the things that its draft claims, and takes out what does not hold."""
+    given = [Given.of(bench.story, draft.photo) for draft in drafts]
+    claims = [
+        [_claims(sentence, known) for sentence in sentences(d.text)] for d, known in zip(drafts, given, strict=True)
+    ]
+    asked = [(d.photo, thing) for d, found in zip(drafts, claims, strict=True) for row in found for thing in row]
+    answers = iter(await bench.sees(asked))
+    return [
+        _reviewed(bench, draft, known, [[(thing, next(answers)) for thing in row] for row in found])
+        for draft, known, found in zip(drafts, given, claims, strict=True)
+    ]
+
+
+def _claims(sentence: str, given: Given) -> list[Thing]:
+    """The user's word outranks the model's eyes, so what they said was there is not asked about."""
+    said = {singular(word) for word in words(given.about_photo)}
+    return [
+        thing
+        for thing in things(sentence)
+        if thing.head not in said and (thing.head not in given.companions) and not _is_setting(thing, given)
+    ]
+
+
+def _is_setting(thing: Thing, given: Given) -> bool:
+    return thing.phrase in {"town", "city"} and bool(given.town)
+
+
+def _reviewed(bench: Bench, draft: Draft, given: Given, answers: Sequence[Sequence[tuple[Thing, float]]]) -> Reviewed:
+    brief = bench.story.brief
+    memoir = brief.mode == "memoir"
+    parts = sentences(draft.text)
+    faults: list[list[Fault]] = []
+    for index, (sentence, seen) in enumerate(zip(parts, answers, strict=True)):
+        found = list(wording(sentence, [*sentences(draft.settled), *parts[:index]], brief.avoid))
+        if memoir:
+            found += inventions(sentence, given)
+            found += [Fault(thing.start, _seen(thing, yes)) for thing, yes in seen if yes < SEEN]
+        faults.append(found)
+    kept = mended(parts, [min((fault.start for fault in found), default=None) for found in faults])
+    checks = [
+        fault.check.but(sentence=sentence) for sentence, found in zip(parts, faults, strict=True) for fault in found
+    ]
+    for text, seen in zip(kept, answers, strict=True):
+        checks += [_seen(thing, yes) for thing, yes in seen if yes >= SEEN and find(text, thing.head) is not None]
+    return Reviewed(tuple(kept), tuple(dict.fromkeys(checks)))
+
+
+def _seen(thing: Thing, yes: float) -> Check:
+    return Check(claim=thing.phrase, passed=yes >= SEEN, confidence=round(yes, 2))

@@ -1,0 +1,51 @@
+"""Sentences that do not belong in a story, whatever the photo shows."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from story.story import Check
+from story.text import words
+from tools.checking.inventions import Fault
+from tools.language.lexicon import stem
+
+_NOT_STORY = re.compile(
+    r"\b(?:(?:th(?:e|is|ese)|an?) (?:image|photo|photograph|picture|shot|frame|caption|notes?|paragraph|passage|diary)s?"
+    r"(?![\w-])|(?:fore|back|mid-?)ground|close-up|(?:is|are) (?:visible|seen|shown|depicted|positioned)|depict\w*"
+    r"|we can see|the viewer|as an ai|language model|I(?: cannot|'m sorry| am sorry| can't assist)|here(?: is|'s) (?:a|the|your))\b"
+    r"|[*#_<>\[\]{}|`]|https?:|^\w+(?: \w+)?:",
+    re.IGNORECASE,
+)
+_SAME_WORDS = 0.7
+
+
+def wording(sentence: str, earlier: Sequence[str], avoid: Sequence[str]) -> Iterator[Fault]:
+    """`earlier` holds sentences that it must not repeat, `avoid` what the user wants left out."""
+    for found in _NOT_STORY.finditer(sentence):
+        yield Fault(found.start(), Check(claim=found[0], kind="wording", passed=False))
+    if sentence.count('"') % 2 or sentence.count("“") != sentence.count("”"):
+        yield Fault(0, Check(claim="an open quotation", kind="wording", passed=False))
+    if any(overlap(sentence, other) >= _SAME_WORDS for other in earlier):
+        yield Fault(0, Check(claim="a repeat", kind="wording", passed=False))
+    for unwanted in avoid:
+        if (start := find(sentence, unwanted)) is not None:
+            yield Fault(start, Check(claim=unwanted, kind="wording", passed=False))
+
+
+def find(text: str, phrase: str) -> int | None:
+    """Where the phrase first stands in the text, in any inflection."""
+    wanted = [stem(word) for word in re.findall(r"\w+", phrase)]
+    found = list(re.finditer(r"\w+", text))
+    stems = [stem(word[0]) for word in found]
+    starts = (word.start() for index, word in enumerate(found) if stems[index : index + len(wanted)] == wanted)
+    return next(starts, None) if wanted else None
+
+
+def overlap(text: str, other: str, run: int = 2) -> float:
+    """The share of the text's runs of words that the other has too."""
+    own = _runs(text, run)
+    return len(own & _runs(other, run)) / len(own) if own else 0
+
+
+def _runs(text: str, length: int) -> set[tuple[str, ...]]:
+    found = words(text.lower())
+    return {tuple(found[index : index + length]) for index in range(len(found) - length + 1)}

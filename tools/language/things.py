@@ -1,0 +1,77 @@
+"""The things that a sentence says were there to be seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from story.text import sentences
+from tools.language.lexicon import can_be_seen, singular
+from tools.language.tagging import Token, tagged
+
+_COLOURS = frozenset({"red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white"})
+# Concrete by their ratings, but in prose they place or measure something else.
+_FRAMES = frozenset(
+    "night morning noon midnight daytime nighttime world earth corner line edge surface bottom center centre front"
+    " background foreground step foot pace mile inch meter metre pile bunch cluster patch stretch slice sip bite"
+    " bit strip layer spot square circle rectangle shadow silhouette outline photo photograph picture image camera"
+    " laughter whisper hum chatter conversation year summer winter autumn spring story ground horizon".split()
+)
+_BODY = frozenset(
+    "eye hand foot face head leg arm shoulder finger neck back knee skin hair lip mouth nose ear cheek lung stomach"
+    " smile body shoe breath belly".split()
+)
+_UNREAL = frozenset({"no", "not", "without", "like", "if", "though", "resembling", "resembled", "nor", "never"})
+
+
+@dataclass(frozen=True)
+class Thing:
+    phrase: str
+    """As written, with its colour: "pink houses"."""
+    head: str
+    """The noun alone, in the singular."""
+    start: int
+    plural: bool
+
+
+def things(sentence: str) -> list[Thing]:
+    tokens = tagged(sentence)
+    found = []
+    for index, token in enumerate(tokens):
+        following = tokens[index + 1] if index + 1 < len(tokens) else None
+        if token.is_noun and not (following and following.is_noun and _visible(following)):
+            if thing := _thing(tokens, index):
+                found.append(thing)
+    return found
+
+
+def heads(text: str) -> list[str]:
+    """The things in a text, each once, in their order."""
+    return list(dict.fromkeys(thing.head for sentence in sentences(text) for thing in things(sentence)))
+
+
+def _visible(token: Token) -> bool:
+    head = singular(token.lower)
+    if head in _FRAMES:
+        return False
+    rated = can_be_seen(head)
+    # A noun too rare to be rated is most often the name of something particular.
+    return not head.endswith(("ness", "ity", "ion", "ment", "nce", "ism", "our")) if rated is None else rated
+
+
+def _thing(tokens: Sequence[Token], index: int) -> Thing | None:
+    token = tokens[index]
+    head = singular(token.lower)
+    first = index
+    compound = index > 0 and can_be_seen(f"{tokens[index - 1].lower} {head}")
+    if compound or (index > 0 and tokens[index - 1].is_noun and _visible(tokens[index - 1])):
+        first -= 1
+    if not (compound or _visible(token)):
+        return None
+    opening = first
+    while opening > 0 and tokens[opening - 1].tag in {"JJ", "JJR", "JJS", "NN", "VBN", "CD", "DT", "PRP$"}:
+        opening -= 1
+    before = {other.lower for other in tokens[max(0, opening - 1) : first]}
+    if before & _UNREAL or (head in _BODY and before & {"my", "our", "your", "in"}):
+        return None
+    colour = tokens[first - 1].lower if first > 0 and tokens[first - 1].lower in _COLOURS else ""
+    phrase = " ".join([colour, *(other.lower for other in tokens[first : index + 1])]).strip()
+    return Thing(phrase, head, tokens[first].start, head != token.lower or token.tag == "NNS")

@@ -1,0 +1,82 @@
+"""Photos in, a checked story out."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from langchain_core.tools import tool
+
+from story.events import Progress
+from story.photo import Photo
+from story.story import Passage, Story
+from story.text import counted, listed
+from tools.bench import Bench, OnBench, Outcome
+from tools.briefing import with_wishes
+from tools.looking import describe
+from tools.writing.beats import Beat, plan
+from tools.writing.joining import join, titles
+from tools.writing.rounds import write_passages
+from tools.writing.work import Length, Work
+
+_AT_ONCE = 10
+"""Photos that go through all the steps together. It bounds the memory, and the wait for the first passage."""
+
+
+@tool
+async def tell_album(
+    bench: OnBench,
+    wishes: Annotated[str, "What the user said about the story, in their words."] = "",
+    afresh: Annotated[bool, "Also rewrite the passages that are there."] = False,
+) -> Outcome:
+    """Write the story: a passage for each photo that has none yet, checked against it, and a title."""
+    bench.change(bench.story.but(brief=with_wishes(bench.story.brief, wishes, len(bench.story.photos))))
+    if not bench.story.photos:
+        return Outcome("Add some photos, and I will tell their story.")
+    kept = {id_ for p in bench.story.passages if p.locked or p.user_spans or not afresh for id_ in p.photos}
+    photos = [photo for photo in bench.story.photos if photo.id not in kept]
+    told = await tell(bench, photos)
+    if bench.story.passages and not bench.story.title:
+        bench.emit(Progress("Finding a title"))
+        if found := await titles(bench):
+            bench.change(bench.story.but(title=found[0]))
+    return Outcome(_report(bench.story, told), short_of_goal=bool(bench.story.untold()) or not bench.story.title)
+
+
+async def tell(bench: Bench, photos: Sequence[Photo]) -> list[Passage]:
+    """Writes a new passage for each photo. Gives those that it could write."""
+    beats = plan(bench.story, bench.random)
+    groups = -(-len(photos) // _AT_ONCE)
+    told: list[Passage] = []
+    for group in range(groups):
+        start, end = len(photos) * group // groups, len(photos) * (group + 1) // groups
+        await bench.roles()
+        bench.emit(Progress("Looking at the photos", start, len(photos) if groups > 1 else 0))
+        await describe(bench, photos[start:end])
+        told += await _tell_group(bench, [beats[photo.id] for photo in photos[start:end]])
+    return told
+
+
+async def _tell_group(bench: Bench, beats: Sequence[Beat]) -> list[Passage]:
+    told: set[str] = set()
+
+    def keep(works: Sequence[Work]) -> None:
+        told.update(work.beat.photo.id for work in works)
+        bench.change(bench.story.with_passages([work.passage() for work in works]))
+
+    await write_passages(bench, [Work(beat, Length.of(bench.story.brief)) for beat in beats], keep)
+    await join(bench, {passage.id for passage in bench.story.passages if told.intersection(passage.photos)})
+    return [passage for passage in bench.story.passages if told.intersection(passage.photos)]
+
+
+def _report(story: Story, told: Sequence[Passage]) -> str:
+    remarks = []
+    if told:
+        seen = sum(check.passed for passage in told for check in passage.checks)
+        failed = len({check.sentence for passage in told for check in passage.checks if not check.passed})
+        mended = f", and mended or dropped {counted(failed, 'sentence')} that did not hold up" if failed else ""
+        remarks.append(
+            f"I wrote {counted(len(told), 'passage')}. I confirmed {counted(seen, 'detail')} in the photos{mended}."
+        )
+    if untold := story.untold():
+        names = listed([photo.name for photo in untold])
+        remarks.append(f"Nothing that I wrote about {names} held up against the photo. Tell me what it shows.")
+    return " ".join(remarks) or "Every photo already has its passage."

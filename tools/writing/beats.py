@@ -1,0 +1,124 @@
+"""The plan: how each photo's passage picks up from the one before.
+
+Openings are built from the brief, the clock and the map, and say nothing else. They let passages be written side by
+side and still read as one story, and they turn a small model from describing to telling.
+"""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from math import cos, hypot, radians
+from random import Random
+
+from story.photo import Photo
+from story.story import Brief, Story
+from story.text import capitalised, listed, words
+
+_IN_TOWN_KM = 4
+_UNKNOWN_GAP = ("Then", "Next,", "Later,", "After that,", "At one point,", "Later on,", "Afterwards,")
+_GAPS = (
+    (timedelta(minutes=2), ("A moment later,", "Just then,", "Right after that,", "Then")),
+    (timedelta(minutes=12), ("A few minutes later,", "Soon", "Before long,", "Shortly after,", "Next,")),
+    (timedelta(minutes=50), ("A little later,", "After a while,", "By and by,", "Some time later,", "After that,")),
+    (timedelta(minutes=90), ("About an hour later,", "Later on,", "Afterwards,")),
+)
+_MOVED = ("From there,", "Further on,", "A little farther along,")
+
+
+@dataclass(frozen=True)
+class Beat:
+    photo: Photo
+    opening: str
+    """Up to and with the subject: "That evening in Nagano, Ana and I"."""
+    moment: str
+    """Where it stands in the story, in words for a strong model."""
+
+
+def plan(story: Story, random: Random) -> dict[str, Beat]:
+    """A beat for each photo, by its id."""
+    beats = {}
+    used = [" ".join(words(passage.text)[:2]).lower() for passage in story.passages]
+    town = None
+    for index, photo in enumerate(story.photos):
+        before = story.photos[index - 1] if index else None
+        last = 1 < index == len(story.photos) - 1
+        choices = list(_links(before, photo, last))
+        random.shuffle(choices)
+        link = min(choices, key=lambda choice: sum(start.startswith(_start(choice)) for start in used))
+        used.append(_start(link))
+        if photo.place and photo.place != town:
+            town = photo.place
+            link = f"{link.rstrip(',')} {'in' if (photo.place_km or 0) <= _IN_TOWN_KM else 'near'} {town},".lstrip()
+        opening = capitalised(f"{link} {subject(story.brief, by_name=index % 3 == 0 or last)}".lstrip())
+        beats[photo.id] = Beat(photo, opening, _moment(story, index))
+    return beats
+
+
+def subject(brief: Brief, by_name: bool) -> str:
+    along = [person.name or f"my {person.relation}" for person in brief.people if person.along]
+    if by_name and 0 < len(along) <= 3:
+        return listed([*along, "I"])
+    return "we" if along or brief.company else "I"
+
+
+def _start(link: str) -> str:
+    return " ".join(words(link)[:2]).lower()
+
+
+def _links(before: Photo | None, photo: Photo, last: bool) -> tuple[str, ...]:
+    part = _part_of_day(photo)
+    if before is None:
+        return (f"That {part},",) if part else ("",)
+    if not (before.taken and photo.taken):
+        return ("Last of all,", "Finally,") if last else _UNKNOWN_GAP
+    gap = photo.taken.replace(tzinfo=None) - before.taken.replace(tzinfo=None)
+    # The small hours belong to the night before.
+    days = ((photo.taken - timedelta(hours=4)).date() - (before.taken - timedelta(hours=4)).date()).days
+    if days:
+        return _other_day(photo, days, part)
+    if last:
+        return ("Last of all,", "Finally,", "In the end,")
+    if not part or gap < timedelta(0):
+        return _UNKNOWN_GAP
+    links = next((links for limit, links in _GAPS if gap < limit), None)
+    if links is None:
+        return (f"Later that {part},",) if part == _part_of_day(before) else (f"That {part},", f"Later that {part},")
+    return links + _MOVED if 0.05 < _km(before, photo) < 5 else links
+
+
+def _other_day(photo: Photo, days: int, part: str | None) -> tuple[str, ...]:
+    if days == 1:
+        return (f"The next {part or 'day'},", f"The following {part or 'day'},", "A day later,")
+    if 1 < days < 14:
+        return ("A few days later,", "Some days later,", "Days later,")
+    return (f"In {photo.taken:%B %Y},", f"One {part or 'day'} in {photo.taken:%B %Y},")
+
+
+def _part_of_day(photo: Photo) -> str | None:
+    if not photo.taken or photo.day_only or photo.taken_from == "gps":
+        return None
+    parts = ((4, "night"), (12, "morning"), (18, "afternoon"), (21, "evening"), (24, "night"))
+    return next(part for end, part in parts if photo.taken.hour < end)
+
+
+def _km(one: Photo, other: Photo) -> float:
+    if one.latitude is None or one.longitude is None or other.latitude is None or other.longitude is None:
+        return 0
+    return 111 * hypot(one.latitude - other.latitude, (one.longitude - other.longitude) * cos(radians(one.latitude)))
+
+
+def _moment(story: Story, index: int) -> str:
+    photo, count = story.photos[index], len(story.photos)
+    role = (
+        "It opens the story."
+        if index == 0
+        else "It closes the story."
+        if index == count - 1
+        else "Do not end the story."
+    )
+    when = " ".join(filter(None, [photo.taken and f"{photo.taken:%B %Y}", _part_of_day(photo)]))
+    facts = [
+        f"This is passage {index + 1} of {count}. {role}" if count > 1 else "This passage is the whole story.",
+        when and f"When: {when}.",
+        photo.place and f"Where: {'in' if (photo.place_km or 0) <= _IN_TOWN_KM else 'near'} {photo.place}.",
+    ]
+    return " ".join(filter(None, facts))

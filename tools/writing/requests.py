@@ -1,0 +1,105 @@
+"""What the writer is asked, by what it can do."""
+
+import re
+from dataclasses import dataclass
+
+from backends.base import Model, Request
+from story.story import Story
+from story.text import is_whole, sentences, word_count
+from tools.asking import ask, clipped
+from tools.bench import Bench
+from tools.language.things import heads
+from tools.writing.work import Work
+
+_SMALL_BRIEF = 600
+"""Characters. A small model loses the notes behind more."""
+_SMALL_NOTES = 45
+"""Words. With more, a small model copies them out."""
+# Kept from being drawn at all: each would cost its whole sentence in the check, or is a small model's tic.
+_NEVER = ("image", "photo", "picture", "foreground", "background", "notes", "testament", "tapestry", "\n")
+_NOT_IN_MEMOIR = ("reminded", "reminding", "reminder", "childhood", "reminisce", "reminisced", "reminiscing")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    work: Work
+    request: Request
+    kept: str
+    """Checked text that the reply goes on from."""
+
+    def text(self, reply: str) -> str:
+        """All that is new: the reply, and any opening that it was primed with."""
+        new = self.request.primer[len(self.kept) :] + reply
+        return re.sub(r"^\s*(?:Paragraph|Passage):", "", " ".join(new.split())).strip()
+
+
+def is_primed(writer: Model) -> bool:
+    return writer.abilities.priming and not writer.abilities.strong
+
+
+def wishes(story: Story, limit: int = 8000) -> dict[str, object]:
+    """The variables of the `_wishes` template."""
+    facts = " ".join(fact.text for fact in story.facts if not fact.photos)
+    return {"brief": story.brief, "about": clipped(story.brief.about, limit), "facts": clipped(facts, limit)}
+
+
+def attempt(bench: Bench, writer: Model, work: Work, anchored: bool = False) -> Attempt:
+    """`anchored` starts the passage with the photo's subject, for when free openings have all strayed."""
+    return _primed(bench, writer, work, anchored) if is_primed(writer) else _instructed(bench, writer, work)
+
+
+def _primed(bench: Bench, writer: Model, work: Work, anchored: bool) -> Attempt:
+    story = bench.story
+    notes = _small_notes(story, work)
+    primer = work.text or work.beat.opening
+    if anchored and not work.text and (subject := re.match(r"An? [\w ,'-]+?(?= (?:is|are|has|\w+s) \w|\.)", notes)):
+        primer = f"{primer} saw a{subject[0][1:]}"
+    goal = (work.length.least + work.length.aim) // 2
+
+    def enough(reply: str) -> bool:
+        return is_whole(reply) and word_count(primer + reply) >= goal
+
+    banned = [*_NEVER, *story.brief.avoid]
+    if story.brief.mode == "memoir":
+        banned += [*_NOT_IN_MEMOIR, *(claim for claim in work.wrong() if " " not in claim)]
+    tokens = round(max(goal + 25 - word_count(primer), 25) * 1.25)
+    how = Request(
+        primer=primer, max_tokens=tokens, temperature=0.7, seed=bench.seed(), banned=tuple(banned), enough=enough
+    )
+    return Attempt(work, ask(writer, "passage_primed", how, notes=notes, **wishes(story, _SMALL_BRIEF)), work.text)
+
+
+def _small_notes(story: Story, work: Work) -> str:
+    """The subject, what the user said, and then first whatever the passage has not used yet."""
+    caption = sentences(story.captions[work.beat.photo.id].text)
+    used = set(heads(work.text))
+    rest = sorted(dict.fromkeys([*sentences(work.fresh_notes), *caption[1:]]), key=lambda n: used >= set(heads(n)))
+    chosen = [*caption[:1], *_photo_facts(story, work)]
+    for note in rest:
+        if note not in chosen and word_count(" ".join([*chosen, note])) <= _SMALL_NOTES:
+            chosen.append(note)
+    return " ".join(chosen)
+
+
+def _instructed(bench: Bench, writer: Model, work: Work) -> Attempt:
+    story, photo = bench.story, work.beat.photo
+    index = story.photos.index(photo)
+    before = story.captions.get(story.photos[index - 1].id) if index else None
+    request = ask(
+        writer,
+        "passage",
+        Request(max_tokens=work.length.most * 2 + 40, temperature=0.7, seed=bench.seed()),
+        before=" ".join(sentences(before.text)[:1]) if before else "",
+        moment=work.beat.moment,
+        notes=" ".join([story.captions[photo.id].text, *_photo_facts(story, work)]),
+        draft=work.text,
+        wrong=", ".join(work.wrong()),
+        words=work.length.aim,
+        opening=work.beat.opening,
+        **wishes(story),
+    )
+    return Attempt(work, request, "")
+
+
+def _photo_facts(story: Story, work: Work) -> list[str]:
+    return [fact.text for fact in story.facts if work.beat.photo.id in fact.photos]

@@ -1,0 +1,113 @@
+"""VIVID's loop: draft, check, look again, revise."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from backends.base import Model
+from story.events import Drafting, Progress
+from story.story import Check
+from story.text import edit_ratio, sentences, word_count
+from tools.bench import Bench
+from tools.checking.review import Draft, Reviewed, review
+from tools.checking.wording import overlap
+from tools.language.things import heads
+from tools.looking import look_again
+from tools.ranking import Measure, rank
+from tools.writing.requests import Attempt, attempt, is_primed
+from tools.writing.work import Work
+
+SETTLED = 0.2
+"""VIVID's edit ratio: a revision that changes less than this is the last."""
+REVISIONS = 3
+_ROWS = 10
+"""Replies that a batching model writes in about the time of one, on two cores."""
+_CANDIDATES = 4
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    text: str
+    checks: tuple[Check, ...]
+    likelihood: float
+
+
+async def write_passages(bench: Bench, works: Sequence[Work], on_done: Callable[[Sequence[Work]], None]) -> None:
+    """Brings each work to its length in checked sentences, as far as the round limit allows."""
+    writer = (await bench.roles()).writer
+    waiting = list(works)
+    for round_ in range(REVISIONS + 1):
+        if round_:
+            bench.emit(Progress("Looking again"))
+            # A small model has said all that it can see after one more look.
+            looking = [work for work in waiting if not (work.fresh_notes and is_primed(writer))]
+            found = await look_again(bench, [(work.beat.photo, work.refused or work.text) for work in looking])
+            for work, notes in zip(looking, found, strict=True):
+                work.fresh_notes = notes
+        bench.emit(Progress("Revising" if round_ else "Writing"))
+        ratios = await _round(bench, writer, waiting, anchored=round_ >= 2)
+        for work, ratio in zip(waiting, ratios, strict=True):
+            # A primed writer only adds to what passed, so a passage that is long enough would not change again.
+            settled = is_primed(writer) or (round_ > 0 and ratio < SETTLED)
+            work.done = bool(work.text) and ((settled and work.words >= work.length.least) or round_ == REVISIONS)
+        on_done([work for work in waiting if work.done])
+        if not (waiting := [work for work in waiting if not work.done]):
+            return
+
+
+async def _round(bench: Bench, writer: Model, works: Sequence[Work], anchored: bool) -> list[float]:
+    """Writes and checks candidates, and keeps the best for each work. Gives the edit ratios."""
+    each = max(1, min(_CANDIDATES, _ROWS // len(works))) if writer.abilities.batching else 1
+    attempts = [attempt(bench, writer, work, anchored) for work in works for _ in range(each)]
+
+    def show(index: int, reply: str) -> None:
+        bench.meter.words_appeared()
+        if index % each == 0:
+            shown = attempts[index]
+            bench.emit(Drafting(shown.work.beat.photo.id, f"{shown.kept} {shown.text(reply)}".strip()))
+
+    replies = await bench.write(writer, [one.request for one in attempts], show)
+    bench.emit(Progress("Checking against the photos"))
+    drafts = [Draft(one.work.beat.photo, one.text(r.text), one.kept) for one, r in zip(attempts, replies, strict=True)]
+    reviews = await review(bench, drafts)
+    candidates = [
+        _Candidate(_usable(one, reviewed), reviewed.checks, reply.likelihood or 0)
+        for one, reviewed, reply in zip(attempts, reviews, replies, strict=True)
+    ]
+    ratios = []
+    for index, work in enumerate(works):
+        own = candidates[index * each : (index + 1) * each]
+        others = " ".join([*(p.text for p in bench.story.passages[-20:]), *(w.text for w in works if w is not work)])
+        best = rank([one for one in own if one.text] or own, _measures(bench, work, others))[0]
+        work.checks += [check for check in best.checks if best.text or not check.passed]
+        work.refused = drafts[index * each].text if not best.text else ""
+        # A rewrite that the check left short is no gain on a passage that was long enough.
+        better = word_count(best.text) >= min(work.words, work.length.least)
+        ratios.append(edit_ratio(work.text, best.text) if better else 0)
+        work.text = best.text if better else work.text
+        bench.emit(Drafting(work.beat.photo.id, work.text))
+    return ratios
+
+
+def _usable(one: Attempt, reviewed: Reviewed) -> str:
+    """The passage that the attempt gives; nothing if it has lost its opening or is about nothing in the photo."""
+    if not one.kept:
+        lost_opening = bool(one.request.primer) and not any(reviewed.kept[:1])
+        if lost_opening or not any(check.passed for check in reviewed.checks):
+            return ""
+    parts = [*sentences(one.kept), *filter(None, reviewed.kept)]
+    while len(parts) > 1 and word_count(" ".join(parts)) > one.work.length.most:
+        parts.pop()
+    return " ".join(parts)
+
+
+def _measures(bench: Bench, work: Work, others: str) -> list[Measure[_Candidate]]:
+    caption = bench.story.captions[work.beat.photo.id].text
+    shown = {head: 1 / (place + 2) for place, head in enumerate(heads(caption))}
+    return [
+        Measure(lambda one: word_count(one.text) >= work.length.least, 3),
+        Measure(lambda one: min(word_count(one.text), work.length.aim), 1),
+        Measure(lambda one: sum(shown.get(head, 0) for head in heads(one.text)), 2),
+        Measure(lambda one: -overlap(one.text, others, run=3), 1),
+        Measure(lambda one: -overlap(one.text, caption, run=4), 1),
+        Measure(lambda one: one.likelihood, 0.5),
+    ]
