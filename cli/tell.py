@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cli import arguments
-from cli.conversations import open_store
+from cli.conversations import how_to_continue, open_store
 from cli.output import note, open_output
 from cli.story_file import check_target, write_story
 from photos.intake import read_uploads
 from story.base import new_id
-from story.errors import PhotoError
+from story.errors import ModelError, PhotoError
 from story.photo import Upload
-from story.turn import Message
+from story.turn import Message, ToolCall
 
 
 class _Readable(Exception):
@@ -31,12 +31,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.out:
         check_target(args.out, args.paths)
+    # Not left to the planner, which might take the brief for a question.
+    call = ToolCall(name="tell_album", args={"wishes": args.brief})
+    message = Message(args.brief, tuple(args.paths), calls=(call,), seed=args.seed)
     with open_output(args.json) as output:
         _need_a_photo(args.paths)
         from cli.turns import converse
 
         with open_store() as store:
-            finished = converse(store, new_id(), [Message(args.brief, tuple(args.paths), seed=args.seed)], output)
+            finished = converse(store, new_id(), [message], output)
+    if not finished.story.passages:
+        raise ModelError(f"The model wrote no usable passage. {how_to_continue(finished.turn.conversation)}")
     if args.out:
         write_story(args.out, finished.turn, finished.story)
         note(f"Wrote {args.out}.")

@@ -86,7 +86,7 @@ def test_an_installed_copy_tells_and_chats_in_a_folder_of_somebody_elses_code(so
     shutil.copy(min((ROOT / "chat" / "sample").glob("*.jpg")), folder / "photo.jpg")
     before = set(folder.rglob("*"))
     inherited = {key: value for key, value in os.environ.items() if not key.startswith(("TALEWRIGHT_", "CHAINLIT_"))}
-    chosen = {"TALEWRIGHT_HOME": str(tmp_path / "home"), "TALEWRIGHT_PROFILE": "small", "HF_HUB_OFFLINE": "0"}
+    chosen = {"TALEWRIGHT_HOME": str(tmp_path / "home"), "TALEWRIGHT_PROFILE": "small"}
     there = {"cwd": folder, "env": inherited | chosen, "encoding": "utf-8"}
 
     told = json.loads(subprocess.check_output([talewright, "tell", "photo.jpg", "--json"], **there))

@@ -33,7 +33,6 @@ class Ran:
 def talewright(home, models, monkeypatch, capfd):
     """Runs a command in this process, through the real graph and store, with the fake for a model."""
     monkeypatch.setattr("cli.turns.Models", lambda settings, home: models)
-    monkeypatch.delenv("TALEWRIGHT_DEBUG", raising=False)
 
     def run(*words):
         try:

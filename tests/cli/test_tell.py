@@ -83,6 +83,12 @@ def test_a_failed_turn_names_its_cause_and_keeps_the_old_file(talewright, album,
     assert (tmp_path / "story.md").read_text(encoding="utf-8") == "last week's"
 
 
+def test_a_story_without_a_passage_is_a_failure(talewright, album, fake, tmp_path):
+    fake.script["passage"] = [""] * 5000
+    assert "no usable passage" in talewright("tell", album, "--out", tmp_path / "story.md").cause
+    assert not (tmp_path / "story.md").exists()
+
+
 def test_ctrl_c_stops_the_turn_and_its_advice_carries_on(talewright, album, fake, store, monkeypatch):
     write = fake.write
 
