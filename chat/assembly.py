@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 import threading
+import warnings
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -18,6 +19,7 @@ from chainlit.config import FeaturesSettings, ProjectSettings, SpontaneousFileUp
 from chainlit.server import app
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 
 from chat import handlers, model_routes, page, story_routes
 from chat.guard import Entrance, Guard
@@ -70,6 +72,8 @@ def _configure(scratch: Path) -> None:
     """In code, so that no config.toml in the current folder has a say."""
     os.environ.update(CHAINLIT_CUSTOM_AUTH="1", CHAINLIT_AUTH_SECRET=os.urandom(32).hex())
     logging.getLogger("chainlit").setLevel(logging.ERROR)
+    # FastAPI silences this one while it builds a route, in a way that the imports in our other threads undo.
+    warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
     chainlit.config.FILES_DIRECTORY = scratch / "sessions"
     # The wheel has chainlit.md in this package, a checkout above it.
     here = Path(__file__).parent

@@ -10,6 +10,7 @@ from chainlit.step import StepDict
 from chainlit.types import Feedback, PageInfo, PaginatedResponse, Pagination, ThreadDict, ThreadFilter
 from chainlit.user import PersistedUser, User
 
+from chat.tabs import Tabs
 from chat.transcript import transcript
 from store.store import Store
 from story.errors import NotFoundError
@@ -61,6 +62,7 @@ class History(BaseDataLayer):
     async def delete_thread(self, thread_id: str) -> None:
         await self._stop_turn(thread_id)
         await asyncio.to_thread(self._store.delete, thread_id)
+        await Tabs(thread_id).leave()
 
     # What Chainlit would save by itself is in the turns already, or is not ours to keep.
 

@@ -31,6 +31,10 @@ class Tabs:
         # The sidebar fetches its list whenever this value changes, and at no other time.
         await self._emit("first_interaction", {"interaction": new_id(), "thread_id": self._conversation})
 
+    async def leave(self) -> None:
+        # Chainlit's page reopens a conversation while it is deleting it, and then goes on showing it.
+        await self._emit("window_message", {"talewright": "deleted"})
+
     async def _emit(self, event: str, data: object) -> None:
         for session in list(ws_sessions_id.values()):
             if session.thread_id == self._conversation:

@@ -15,7 +15,7 @@ from chat.tabs import Tabs
 from chat.transcript import Exchange, changing
 from store.store import Store
 from story.errors import BusyError, NotFoundError, TalewrightError
-from story.events import Finished, Progress, Started
+from story.events import Finished, Started
 from story.history import line
 from story.photo import Upload
 from story.turn import Message
@@ -85,8 +85,6 @@ class Turns:
 
     async def _follow(self, running: _Running, message: Message, temporary: tuple[Upload, ...]) -> None:
         exchange, tabs = running.exchange, Tabs(running.exchange.conversation)
-        if message.uploads:
-            running.live.note(Progress("Reading the photos"))
         painter = asyncio.create_task(_paint(running))
         try:
             # Importing LangGraph takes seconds, which the other tabs should not feel.
@@ -137,7 +135,7 @@ def _recorded(store: Store, exchange: Exchange, cause: str) -> list[ElementDict]
     turn = next((turn for turn in turns if turn.id == exchange.turn), None)
     if turn is None:
         return []
-    if cause:
+    if cause and turn.status != "failed":
         turn = turn.but(status="failed", reply=cause)
     changed = turn.number in changing(store, line(turns, turn.number))
     return [*exchange.photos(turn), exchange.recorded_reply(turn, changed, store.story(turn) if changed else None)]

@@ -19,7 +19,9 @@ window.talewright = (React, props, actions) => {
 window.addEventListener("message", (event) => {
   // Chainlit would send every window message back to the server.
   event.stopImmediatePropagation();
-  if (event.source === window && event.data?.talewright) receive(event.data.turn, event.data.talewright);
+  const news = event.source === window && event.data?.talewright;
+  if (news === "deleted") location.replace("/");
+  else if (news) receive(event.data.turn, news);
 });
 
 // Until it is sent, the composer shows the file itself, and most browsers cannot show HEIC or TIFF.
