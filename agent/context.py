@@ -1,6 +1,7 @@
 """The turn that is running, and its record in the store."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 from backends.models import Models
 from store.store import Store
@@ -10,19 +11,20 @@ from story.turn import Message, Status, Turn
 from tools.bench import Bench
 
 
+@dataclass
 class TurnContext:
-    turn: Turn
+    store: Store
+    conversation: str
+    message: Message
+    models: Models
+    emit: Callable[[Event], None]
+    earlier: list[Turn] = field(default_factory=list)
+    """The turns that lead up to this one."""
+    turn: Turn = field(init=False)
     """Set by the intake."""
 
-    def __init__(
-        self, store: Store, models: Models, conversation: str, message: Message, emit: Callable[[Event], None]
-    ) -> None:
-        self.store = store
-        self.conversation = conversation
-        self.message = message
-        self.earlier: list[Turn] = []
-        """The turns that lead up to this one."""
-        self.bench = Bench(store, models, emit, self._save_story, message.seed)
+    def __post_init__(self) -> None:
+        self.bench = Bench(self.store, self.models, self.emit, self._save_story, self.message.seed)
 
     def record(self, **changes: object) -> None:
         self.turn = self.store.save(self.turn.but(usage=self.bench.meter.usage(), **changes), self.bench.story)

@@ -21,10 +21,10 @@ from story.turn import Message
 async def run_turn(store: Store, models: Models, conversation_id: str, message: Message) -> AsyncGenerator[Event, None]:
     """Use it under `contextlib.aclosing`. Leaving early stops the turn, and keeps what it has finished.
 
-    An error before `Started` means that nothing was saved. After it, a `TalewrightError` fails the turn, and is its reply.
+    An error before `Started` means that nothing was saved. After it, a `TalewrightError` is the failed turn's reply.
     """
     events: asyncio.Queue[Event | None] = asyncio.Queue()
-    task = asyncio.create_task(_run(TurnContext(store, models, conversation_id, message, events.put_nowait)))
+    task = asyncio.create_task(_run(TurnContext(store, conversation_id, message, models, events.put_nowait)))
     task.add_done_callback(lambda _: events.put_nowait(None))
     try:
         while event := await events.get():

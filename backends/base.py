@@ -47,7 +47,7 @@ class Request:
     banned: tuple[str, ...] = ()
     """Words to keep out of the reply. A model without `priming` ignores them."""
     enough: Callable[[str], bool] | None = None
-    """Given the reply so far, whether it may stop here. A saving, so a backend may ignore it."""
+    """Given the reply so far, whether to stop here. A local model also goes on until then; others may ignore it."""
 
 
 @dataclass(frozen=True)

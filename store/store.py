@@ -18,6 +18,7 @@ from story.base import new_id
 from story.errors import BusyError, NotFoundError
 from story.photo import Photo
 from story.story import Story
+from story.text import counted
 from story.turn import LOCAL_OWNER, Conversation, Turn
 
 _TITLE_LENGTH = 80
@@ -141,7 +142,7 @@ class Store:
                 connection.execute(insert(turns).values(conversation=turn.conversation, number=turn.number, **row))
             title = conversation["title"]
             if not conversation["title_by_user"]:
-                title = story.title or title or " ".join(turn.text.split())[:_TITLE_LENGTH]
+                title = story.title or title or " ".join(turn.text.split())[:_TITLE_LENGTH] or _named_by_photos(turn)
             change = update(conversations).where(conversations.c.id == turn.conversation)
             connection.execute(change.values(turns=turn.number, updated=_now(), title=title))
         return turn
@@ -195,6 +196,10 @@ class Store:
 
 def _conversation(row: RowMapping) -> Conversation:
     return Conversation.model_validate({name: row[name] for name in Conversation.model_fields})
+
+
+def _named_by_photos(turn: Turn) -> str:
+    return counted(len(turn.photos), "photo") if turn.photos else ""
 
 
 def _now() -> str:

@@ -55,3 +55,10 @@ def album(tmp_path):
         exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = f"2024:05:04 {clock}:00"
         Image.new("RGB", (320, 240), colour).save(folder / f"{name}.jpg", exif=exif)
     return folder
+
+
+@pytest.fixture
+def talk(store, models):
+    from tests.talk import Talk  # Imported late: LangGraph is slow to import, and most tests do without it.
+
+    return Talk(store, models)

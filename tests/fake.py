@@ -26,10 +26,11 @@ def job_of(request):
     marks = {
         "Answer yes or no": "seen",
         "short caption": "subject",
+        "eye-catching": "caption",
         "Describe this photo": "caption",
         "with colours": "recaption",
         "Look again": "recaption",
-        "evocative title": "title",
+        "Suggest a title": "title",
         "follows on from": "join",
     }
     return next((job for mark, job in marks.items() if mark in prompt), "ask" if request.picture else "passage")
@@ -117,7 +118,7 @@ class FakeModel:
         fresh = [sentence for sentence in fresh if sentence not in request.primer]
         if request.primer.endswith("."):
             return " " + " ".join(fresh[:3])
-        return f"{'' if request.primer else 'We'} {OPENINGS[turn % 5]} the {subject}. {' '.join(fresh[:3])}"
+        return f"{'' if request.primer else 'We'} {OPENINGS[turn % 5]} the {subject} among the trees. {' '.join(fresh[:3])}"
 
 
 class FakeModels:

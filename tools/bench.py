@@ -18,7 +18,7 @@ from story.events import Event
 from story.photo import Photo
 from story.story import Story
 from tools.asking import ask
-from tools.language.things import Thing
+from tools.language.things import CONDITIONS, Thing
 from tools.meter import Meter
 
 
@@ -100,7 +100,7 @@ class Bench:
         def question(photo: Photo, thing: Thing) -> Request:
             article = "any" if thing.plural else "an" if thing.phrase[0] in "aeiou" else "a"
             how = Request(picture=self.picture(photo), max_tokens=1)
-            return ask(vision, "seen", how, thing=f"{article} {thing.phrase}", plural=thing.plural)
+            return ask(vision, "seen", how, thing=thing, article=article, condition=thing.head in CONDITIONS)
 
         questions = [(photo, question(photo, thing)) for photo, thing in claims]
         return [float(yes) for yes in await self._remembered(vision, questions, answer)]

@@ -13,8 +13,9 @@ from tools.bench import Bench, OnBench, Outcome
 from tools.briefing import with_wishes
 from tools.looking import describe
 from tools.writing.beats import Beat, plan
-from tools.writing.joining import join, titles
+from tools.writing.joining import join
 from tools.writing.rounds import write_passages
+from tools.writing.titling import titles
 from tools.writing.work import Length, Work
 
 _AT_ONCE = 10

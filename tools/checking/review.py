@@ -7,7 +7,7 @@ from story.photo import Photo
 from story.story import Check
 from story.text import sentences, words
 from tools.bench import Bench
-from tools.checking.inventions import Fault, Given, inventions
+from tools.checking.inventions import Fault, Given, inventions, unknown_person
 from tools.checking.repair import mended
 from tools.checking.wording import find, wording
 from tools.language.lexicon import singular
@@ -73,6 +73,7 @@ def _reviewed(bench: Bench, draft: Draft, given: Given, answers: Sequence[Sequen
         found = list(wording(sentence, [*sentences(draft.settled), *parts[:index]], brief.avoid))
         if memoir:
             found += inventions(sentence, given)
+            found += unknown_person(sentence, " ".join([draft.settled, *parts[:index]]), given)
             found += [Fault(thing.start, _seen(thing, yes)) for thing, yes in seen if yes < SEEN]
         faults.append(found)
     kept = mended(parts, [min((fault.start for fault in found), default=None) for found in faults])

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 
 from story.story import Check
-from story.text import words
+from story.text import WORD, words
 from tools.checking.inventions import Fault
 from tools.language.lexicon import stem
 
 _NOT_STORY = re.compile(
-    r"\b(?:(?:th(?:e|is|ese)|an?) (?:image|photo|photograph|picture|shot|frame|caption|notes?|paragraph|passage|diary)s?"
-    r"(?![\w-])|(?:fore|back|mid-?)ground|close-up|(?:is|are) (?:visible|seen|shown|depicted|positioned)|depict\w*"
-    r"|we can see|the viewer|as an ai|language model|I(?: cannot|'m sorry| am sorry| can't assist)|here(?: is|'s) (?:a|the|your))\b"
+    r"\b(?:(?:th(?:e|is|ese)|an?) (?:image|photo|photograph|picture|shot|frame|caption|notes?|paragraph|passage"
+    r"|diary)s?"
+    r"(?![\w-])|(?:fore|back|mid-?)ground|close-up|shot of|(?:is|are) (?:visible|seen|shown|depicted|positioned)"
+    r"|depict\w*"
+    r"|we can see|the viewer|as an ai|language model|I(?: cannot|'m sorry| am sorry| can't assist)|here(?: is"
+    r"|'s) (?:a|the|your))\b"
     r"|[*#_<>\[\]{}|`]|https?:|^\w+(?: \w+)?:",
     re.IGNORECASE,
 )
@@ -38,6 +41,17 @@ def find(text: str, phrase: str) -> int | None:
     stems = [stem(word[0]) for word in found]
     starts = (word.start() for index, word in enumerate(found) if stems[index : index + len(wanted)] == wanted)
     return next(starts, None) if wanted else None
+
+
+def echo(sentence: str, other: str) -> int | None:
+    """Where the sentence first has four words in a row, not all of them small, that the other text has too."""
+    said = _runs(other, 4)
+    found = list(WORD.finditer(sentence.lower()))
+    for index, word in enumerate(found):
+        run = tuple(following[0] for following in found[index : index + 4])
+        if run in said and sum(len(one) > 4 for one in run) >= 2:
+            return word.start()
+    return None
 
 
 def overlap(text: str, other: str, run: int = 2) -> float:

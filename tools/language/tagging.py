@@ -35,7 +35,7 @@ def tagged(sentence: str) -> list[Token]:
     tokens: list[Token] = []
     for found in _TOKEN.finditer(sentence):
         text = found[0]
-        opens = not tokens or tokens[-1].text in '"“:.!?'
+        opens = not tokens or tokens[-1].text in "\"“‘':.!?"
         if text[-2:] in {"'s", "’s"} and text[:-2].lower() not in {*SUBJECTS, "that", "there", "let", "what"}:
             tokens += [Token(text[:-2], found.start(), _usual(text[:-2], opens)), Token("'s", found.end() - 2, "POS")]
         else:
@@ -62,7 +62,7 @@ def _usual(word: str, opens: bool) -> str:
 
 def _is_common(word: str) -> bool:
     """Whether a word that opens a sentence is an ordinary one, and no name."""
-    lower = word.lower().replace("’", "'").split("-")[0]
+    lower = re.split("['’-]", word.lower().replace("n't", ""))[0]
     if usual_tag(word) == "NNP":
         return bool(lemmas(lower)) and usual_tag(lower) is not None
     return bool(lemmas(lower)) or usual_tag(lower) not in {None, "NNP", "FW"}

@@ -1,10 +1,11 @@
 """The things that a sentence says were there to be seen."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from story.text import sentences
-from tools.language.lexicon import can_be_seen, singular
+from tools.language.lexicon import can_be_seen, lemmas, singular
 from tools.language.tagging import Token, tagged
 
 _COLOURS = frozenset({"red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white"})
@@ -13,12 +14,22 @@ _FRAMES = frozenset(
     "night morning noon midnight daytime nighttime world earth corner line edge surface bottom center centre front"
     " background foreground step foot pace mile inch meter metre pile bunch cluster patch stretch slice sip bite"
     " bit strip layer spot square circle rectangle shadow silhouette outline photo photograph picture image camera"
-    " laughter whisper hum chatter conversation year summer winter autumn spring story ground horizon".split()
+    " laughter whisper hum chatter conversation year summer winter autumn spring story ground horizon sun sunlight"
+    " sunshine sunset sunrise".split()
 )
 _BODY = frozenset(
     "eye hand foot face head leg arm shoulder finger neck back knee skin hair lip mouth nose ear cheek lung stomach"
-    " smile body shoe breath belly".split()
+    " smile chest spine body shoe breath belly".split()
 )
+CONDITIONS = {
+    "indoors": r"^Inside\b|\b(?:(?:went|stepped|walked|once) inside|indoors|interior"
+    r"|(?:into|entered|inside) (?:the|an?) (?:[\w,-]+ ){0,2}(?:church|cathedral|temple|building|house|museum|shop"
+    r"|store|castle))\b",
+    "at sunrise or sunset": r"\b(?:sun(?:set|rise|down)|(?:setting|rising) sun|sun (?:\w+ ){0,3}(?:set|setting"
+    r"|dipp\w+|ris\w+))\b",
+    "in sunny weather": r"\b(?:sun|sunlight|sunshine|sunny|sunlit)\b",
+}
+"""Claims about the whole scene, each finishing "the photo was taken ...", with the words that make them."""
 _UNREAL = frozenset({"no", "not", "without", "like", "if", "though", "resembling", "resembled", "nor", "never"})
 
 
@@ -37,9 +48,12 @@ def things(sentence: str) -> list[Thing]:
     found = []
     for index, token in enumerate(tokens):
         following = tokens[index + 1] if index + 1 < len(tokens) else None
-        if token.is_noun and not (following and following.is_noun and _visible(following)):
-            if thing := _thing(tokens, index):
-                found.append(thing)
+        modifies = following and following.is_noun and _visible(following)
+        if token.is_noun and not modifies and (thing := _thing(tokens, index)):
+            found.append(thing)
+    for condition, pattern in CONDITIONS.items():
+        if said := re.search(pattern, sentence, re.IGNORECASE):
+            found.append(Thing(condition, condition, said.start(), False))
     return found
 
 
@@ -50,7 +64,7 @@ def heads(text: str) -> list[str]:
 
 def _visible(token: Token) -> bool:
     head = singular(token.lower)
-    if head in _FRAMES:
+    if head in _FRAMES or "'" in head or (lemmas(head) and "NOUN" not in lemmas(head)):
         return False
     rated = can_be_seen(head)
     # A noun too rare to be rated is most often the name of something particular.

@@ -9,6 +9,7 @@ from datetime import timedelta
 from math import cos, hypot, radians
 from random import Random
 
+from story.clock import part_of_day
 from story.photo import Photo
 from story.story import Brief, Story
 from story.text import capitalised, listed, words
@@ -65,7 +66,7 @@ def _start(link: str) -> str:
 
 
 def _links(before: Photo | None, photo: Photo, last: bool) -> tuple[str, ...]:
-    part = _part_of_day(photo)
+    part = part_of_day(photo)
     if before is None:
         return (f"That {part},",) if part else ("",)
     if not (before.taken and photo.taken):
@@ -81,7 +82,7 @@ def _links(before: Photo | None, photo: Photo, last: bool) -> tuple[str, ...]:
         return _UNKNOWN_GAP
     links = next((links for limit, links in _GAPS if gap < limit), None)
     if links is None:
-        return (f"Later that {part},",) if part == _part_of_day(before) else (f"That {part},", f"Later that {part},")
+        return (f"Later that {part},",) if part == part_of_day(before) else (f"That {part},", f"Later that {part},")
     return links + _MOVED if 0.05 < _km(before, photo) < 5 else links
 
 
@@ -91,13 +92,6 @@ def _other_day(photo: Photo, days: int, part: str | None) -> tuple[str, ...]:
     if 1 < days < 14:
         return ("A few days later,", "Some days later,", "Days later,")
     return (f"In {photo.taken:%B %Y},", f"One {part or 'day'} in {photo.taken:%B %Y},")
-
-
-def _part_of_day(photo: Photo) -> str | None:
-    if not photo.taken or photo.day_only or photo.taken_from == "gps":
-        return None
-    parts = ((4, "night"), (12, "morning"), (18, "afternoon"), (21, "evening"), (24, "night"))
-    return next(part for end, part in parts if photo.taken.hour < end)
 
 
 def _km(one: Photo, other: Photo) -> float:
@@ -115,7 +109,7 @@ def _moment(story: Story, index: int) -> str:
         if index == count - 1
         else "Do not end the story."
     )
-    when = " ".join(filter(None, [photo.taken and f"{photo.taken:%B %Y}", _part_of_day(photo)]))
+    when = " ".join(filter(None, [f"{photo.taken:%B %Y}" if photo.taken else "", part_of_day(photo)]))
     facts = [
         f"This is passage {index + 1} of {count}. {role}" if count > 1 else "This passage is the whole story.",
         when and f"When: {when}.",

@@ -9,15 +9,25 @@ from story.text import is_whole, sentences, word_count
 from tools.asking import ask, clipped
 from tools.bench import Bench
 from tools.language.things import heads
+from tools.notes import richest
 from tools.writing.work import Work
 
 _SMALL_BRIEF = 600
 """Characters. A small model loses the notes behind more."""
-_SMALL_NOTES = 45
+_SMALL_NOTES = 42
 """Words. With more, a small model copies them out."""
 # Kept from being drawn at all: each would cost its whole sentence in the check, or is a small model's tic.
-_NEVER = ("image", "photo", "picture", "foreground", "background", "notes", "testament", "tapestry", "\n")
-_NOT_IN_MEMOIR = ("reminded", "reminding", "reminder", "childhood", "reminisce", "reminisced", "reminiscing")
+_NEVER = (
+    *"image photo picture foreground background notes testament tapestry symbol hustle connection".split(),
+    *"sentinel sentinels beacon kaleidoscope :".split(),
+    "\n",
+)
+_NOT_IN_MEMOIR = 'reminded reminding reminder childhood memories countless spent shared always nostalgia "'.split()
+_HABITS = (
+    "ourselves stumbled couldn lingered caught sense swaying strolled seemed quaint vibrant serene contrast stories"
+    " beauty footsteps peaceful weathered struck sat"
+).split()
+"""Passages written side by side all reach for these. Each may use its own few, so no two neighbours share one."""
 
 
 @dataclass(frozen=True)
@@ -59,10 +69,11 @@ def _primed(bench: Bench, writer: Model, work: Work, anchored: bool) -> Attempt:
     def enough(reply: str) -> bool:
         return is_whole(reply) and word_count(primer + reply) >= goal
 
-    banned = [*_NEVER, *story.brief.avoid]
+    place = story.photos.index(work.beat.photo)
+    banned = [*_NEVER, *story.brief.avoid, *(word for index, word in enumerate(_HABITS) if (index - place) % 5)]
     if story.brief.mode == "memoir":
         banned += [*_NOT_IN_MEMOIR, *(claim for claim in work.wrong() if " " not in claim)]
-    tokens = round(max(goal + 25 - word_count(primer), 25) * 1.25)
+    tokens = round(max(goal + 20 - word_count(primer), 30) * 1.25)
     how = Request(
         primer=primer, max_tokens=tokens, temperature=0.7, seed=bench.seed(), banned=tuple(banned), enough=enough
     )
@@ -70,15 +81,14 @@ def _primed(bench: Bench, writer: Model, work: Work, anchored: bool) -> Attempt:
 
 
 def _small_notes(story: Story, work: Work) -> str:
-    """The subject, what the user said, and then first whatever the passage has not used yet."""
-    caption = sentences(story.captions[work.beat.photo.id].text)
-    used = set(heads(work.text))
-    rest = sorted(dict.fromkeys([*sentences(work.fresh_notes), *caption[1:]]), key=lambda n: used >= set(heads(n)))
-    chosen = [*caption[:1], *_photo_facts(story, work)]
-    for note in rest:
-        if note not in chosen and word_count(" ".join([*chosen, note])) <= _SMALL_NOTES:
-            chosen.append(note)
-    return " ".join(chosen)
+    """The subject, what the user said, and what sets the photo apart from its neighbours and is not used yet."""
+    photo = work.beat.photo
+    index = story.photos.index(photo)
+    nearby = [story.captions.get(other.id) for other in story.photos[max(0, index - 3) : index + 3] if other != photo]
+    stale = heads(" ".join([work.text, *(caption.text for caption in nearby if caption)]))
+    caption = sentences(story.captions[photo.id].text)
+    first = [*caption[:1], *_photo_facts(story, work)]
+    return " ".join(richest([*sentences(work.fresh_notes), *caption[1:]], first, stale, _SMALL_NOTES))
 
 
 def _instructed(bench: Bench, writer: Model, work: Work) -> Attempt:

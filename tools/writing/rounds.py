@@ -18,7 +18,7 @@ from tools.writing.work import Work
 
 SETTLED = 0.2
 """VIVID's edit ratio: a revision that changes less than this is the last."""
-REVISIONS = 3
+REVISIONS = 4
 _ROWS = 10
 """Replies that a batching model writes in about the time of one, on two cores."""
 _CANDIDATES = 4
@@ -46,12 +46,18 @@ async def write_passages(bench: Bench, works: Sequence[Work], on_done: Callable[
         bench.emit(Progress("Revising" if round_ else "Writing"))
         ratios = await _round(bench, writer, waiting, anchored=round_ >= 2)
         for work, ratio in zip(waiting, ratios, strict=True):
-            # A primed writer only adds to what passed, so a passage that is long enough would not change again.
-            settled = is_primed(writer) or (round_ > 0 and ratio < SETTLED)
+            # A primed writer only adds to what passed, so it is done unless its first draft missed the subject.
+            primed = is_primed(writer) and (round_ > 0 or _has_subject(bench, work))
+            settled = primed or (round_ > 0 and ratio < SETTLED)
             work.done = bool(work.text) and ((settled and work.words >= work.length.least) or round_ == REVISIONS)
         on_done([work for work in waiting if work.done])
         if not (waiting := [work for work in waiting if not work.done]):
             return
+
+
+def _has_subject(bench: Bench, work: Work) -> bool:
+    subject = heads(" ".join(sentences(bench.story.captions[work.beat.photo.id].text)[:2]))
+    return len(set(subject) & set(heads(work.text))) >= min(2, len(subject))
 
 
 async def _round(bench: Bench, writer: Model, works: Sequence[Work], anchored: bool) -> list[float]:

@@ -1,0 +1,83 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from story.story import Brief, Person
+from story.text import sentences
+from tools.briefing import people_in, with_wishes
+from tools.checking.repair import cut_before, mended
+from tools.language.things import things
+from tools.ranking import Measure, rank
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("We passed a fire hydrant and two pink houses.", ["fire hydrant", "pink houses"]),
+        ("A theremin stood beside the marimba.", ["theremin", "marimba"]),
+        ("I felt a sense of peace, and the air was cool.", []),
+        ("There were no clouds, and it shone like a mirror.", []),
+        ("The gravel crunched under our feet.", ["gravel"]),
+        ("We watch the dog and its watch.", ["dog", "watch"]),
+        ("We stepped inside as the sun set.", ["indoors", "at sunrise or sunset", "in sunny weather"]),
+    ],
+)
+def test_things(sentence, expected):
+    assert [thing.phrase for thing in things(sentence)] == expected
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("We walked down the long stone path, watching a ZEBRA.", "We walked down the long stone path."),
+        ("As we walked down the long stone path, a ZEBRA ran by.", ""),
+        ("We walked for a while past the tall, striped ZEBRA.", ""),
+        ("A few minutes later in the town of Arezzo, we saw a ZEBRA.", ""),
+    ],
+)
+def test_a_cut_leaves_a_sentence_or_nothing(sentence, expected):
+    assert cut_before(sentence, sentence.index("ZEBRA")) == expected
+
+
+def test_a_sentence_goes_with_the_one_that_it_leans_on():
+    assert mended(["A cat sat.", "It purred.", "We left."], [2, None, None]) == ["", "", "We left."]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("An afternoon with my sister Ana", [Person(name="Ana", relation="sister", along=True)]),
+        ("me and my brother tobiasz in rome", [Person(name="Tobiasz", relation="brother", along=True)]),
+        ("Hiking with Zoë and 美咲", [Person(name="Zoë", along=True), Person(name="美咲", along=True)]),
+        ("Ben and I went to Paris on Sunday", [Person(name="Ben", along=True)]),
+        ("A week with my parents", [Person(relation="parents", along=True)]),
+        ("Mia's birthday", [Person(name="Mia")]),
+    ],
+)
+def test_people(text, expected):
+    assert people_in(text) == expected
+
+
+def test_wishes():
+    brief = with_wishes(Brief(), "A funny bedtime story, present tense, about 300 words. Not scary!", 5)
+    assert (brief.mode, brief.tense, brief.words) == ("fiction", "present", 60)
+    assert "funny" in brief.tone
+    assert "child" in brief.audience
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text() | st.lists(st.sampled_from("with my sister Ana , and I . 's dog \" the 美".split())).map(" ".join))
+def test_any_text_can_be_read(text):
+    with_wishes(Brief(), text, 3)
+    assert "".join("".join(sentences(text)).split()) == "".join(text.split())
+    for sentence in sentences(text):
+        assert all(0 <= thing.start < len(sentence) for thing in things(sentence))
+
+
+@settings(derandomize=True)
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9))), st.sampled_from([1, 1024]))
+def test_ranking_keeps_every_candidate_and_never_puts_a_worse_one_first(pairs, scale):
+    ranked = rank(pairs, [Measure(lambda pair: pair[0] * scale), Measure(lambda pair: pair[1], 2)])
+    assert sorted(ranked) == sorted(pairs)
+    assert not any(a >= ranked[0][0] and b >= ranked[0][1] and (a, b) != ranked[0] for a, b in ranked)
+    assert ranked == rank(pairs, [Measure(lambda pair: pair[0]), Measure(lambda pair: pair[1], 2)])

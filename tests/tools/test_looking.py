@@ -1,0 +1,50 @@
+import pytest
+
+from tools.notes import notes
+
+
+@pytest.mark.parametrize(
+    ("description", "expected"),
+    [
+        ("The photo shows a red barn on the left side.", ["A red barn."]),
+        ("In the foreground, there is a dog, suggesting a farm.", ["There is a dog."]),
+        ('A shop with a sign that says "Open".', ["A shop with a sign."]),
+        ("A tall tower in Paris.", []),
+        ("The mood is calm.", []),
+        ("A boat on a lake with a small wh", ["A boat on a lake."]),
+    ],
+)
+def test_notes_keep_what_is_seen(description, expected):
+    assert notes(description, trusted=False) == expected
+
+
+async def test_a_caption_is_checked_too(talk, album, fake):
+    fake.absent = {"giraffe"}
+    fake.script["subject"] = [" meadow with a giraffe."]
+    turn = await talk.say("Describe this", album / "a.jpg")
+    assert [call.name for call in turn.calls] == ["caption"]
+    assert "A meadow." in turn.reply
+    assert "giraffe" not in turn.reply
+    assert not talk.story.passages
+
+
+async def test_looking_again_adds_to_the_caption_and_leaves_the_story(talk, album):
+    await talk.say("", album)
+    passages = talk.story.passages
+    turn = await talk.say("Look again at photo 2")
+    assert "Photo 2" in turn.reply
+    assert "moss" in turn.reply
+    assert talk.story.passages == passages
+
+
+async def test_questions_are_answered_from_the_photo_or_not_at_all(talk, album, fake):
+    await talk.say("", album)
+    story = talk.story
+    fake.absent = {"umbrella"}
+    fake.script["ask"] = ["It is grey."]
+    assert (await talk.say("What colour is the bridge in photo 1?")).reply == "Photo 1: It is grey."
+    assert "cannot tell" in (await talk.say("What colour was the umbrella in photo 1?")).reply
+    assert "cannot tell who" in (await talk.say("Who is in photo 2?")).reply
+    assert "4 May 2024 at 18:30" in (await talk.say("When was the last photo taken?")).reply
+    assert "no photo 7" in (await talk.say("What is in photo 7?")).reply
+    assert talk.story == story
