@@ -1,8 +1,9 @@
 """A model's weights and tokenizer, and how a request becomes its tokens."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
-from math import isqrt
+from math import sqrt
 from pathlib import Path
 from typing import Any
 
@@ -18,18 +19,28 @@ from story.errors import ModelError
 
 _PICTURE_PIXELS = 512 * 512
 """For models that take any size: about one token for each 1,000."""
+_LONGEST = 20
+"""Times its breadth. A thinner strip is squeezed, since processors refuse it or spend many tokens on it."""
 _MARK = "\ue000"
+_CONTEXT = 4096
+"""No job needs more, and memory grows with it."""
 
 
 class Checkpoint:
     def __init__(self, folder: Path, name: str) -> None:
-        transformers.logging.disable_progress_bar()
+        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-        kinds = set(getattr(config.get_text_config(), "layer_types", None) or ())
+        language = config.get_text_config()
+        kinds = set(getattr(language, "layer_types", None) or ())
         if kinds - {"full_attention", "sliding_attention"}:
             raise ModelError(f"{name} has layers that Talewright cannot run itself. Serve it with Ollama or llama.cpp.")
+        # A tree has no sliding window, which changes nothing for a sequence that fits inside it.
+        limits = (getattr(language, limit, None) for limit in ("max_position_embeddings", "sliding_window"))
+        self.context: int = min([_CONTEXT, *filter(None, limits)])
         self.sees = hasattr(config, "vision_config")
-        self._processor: Any = (AutoProcessor if self.sees else AutoTokenizer).from_pretrained(folder)
+        self._processor: Any = (AutoProcessor if self.sees else AutoTokenizer).from_pretrained(
+            folder, trust_remote_code=False
+        )
         self._tokenizer = self._processor.tokenizer if self.sees else self._processor
         if not self._processor.chat_template:
             raise ModelError(f"{name} is not a chat model: it has no chat template.")
@@ -38,6 +49,7 @@ class Checkpoint:
         self.eight_bit = int8.available(self.device)
         self.model = (AutoModelForImageTextToText if self.sees else AutoModelForCausalLM).from_pretrained(
             folder,
+            trust_remote_code=False,
             dtype="auto" if self.eight_bit else self.dtype,
             attn_implementation={"text_config": ATTENTION} if self.sees else ATTENTION,
         )
@@ -47,15 +59,20 @@ class Checkpoint:
         self.model.to(self.device)
         ends = self.model.generation_config.eos_token_id
         self.ends = {*(ends if isinstance(ends, list) else [ends]), self._tokenizer.eos_token_id}
-        self._special = re.compile("|".join(map(re.escape, [_MARK, *self._tokenizer.get_added_vocab()])))
+        self._control = _control_tokens(self._tokenizer.added_tokens_decoder.values())
         self._frame = lru_cache(maxsize=32)(self._frame_for)
+        self._stop = self.tokens(".")
 
     def tokens(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text, add_special_tokens=False))
+        """For any thread. That holds while no call pads or truncates, which would change the shared tokenizer."""
+        whole = text.encode(errors="replace").decode()  # Half a surrogate pair is a TypeError there.
+        return list(self._tokenizer.encode(whole, add_special_tokens=False, verbose=False))
 
     def text(self, tokens: list[int]) -> str:
+        # After a full stop, since SentencePiece drops a space at the very start, and the reply may follow a primer.
+        text = str(self._tokenizer.decode(self._stop + tokens, skip_special_tokens=True))
         # A character can span tokens; half of one decodes to U+FFFD.
-        return str(self._tokenizer.decode(tokens, skip_special_tokens=True)).rstrip("\ufffd")
+        return text.partition(".")[2].rstrip("\ufffd")
 
     def split(self, request: Request) -> tuple[list[int], list[int]]:
         """The tokens that other requests may share, and its own. With a picture, the former are `picture_inputs`."""
@@ -77,12 +94,13 @@ class Checkpoint:
             options["do_image_splitting"] = False
             if tile := getattr(self._processor.image_processor, "max_image_size", None):
                 options["size"] = tile
-        elif image.width * image.height > _PICTURE_PIXELS:
-            width = max(1, isqrt(_PICTURE_PIXELS * image.width // image.height))
-            image = image.resize((width, max(1, _PICTURE_PIXELS // width)))
+        else:
+            width, height = min(image.width, image.height * _LONGEST), min(image.height, image.width * _LONGEST)
+            scale = min(1, sqrt(_PICTURE_PIXELS / (width * height)))
+            image = image.resize((round(width * scale), round(height * scale)))
         head = self._frame("", True)[0]
         inputs = self._processor(
-            text=[head], images=[[image]], add_special_tokens=False, return_tensors="pt", **options
+            text=[head], images=[[image]], add_special_tokens=False, padding=False, return_tensors="pt", **options
         )
         return dict(inputs.to(self.device, dtype=self.dtype))
 
@@ -101,4 +119,10 @@ class Checkpoint:
 
     def _plain(self, text: str) -> str:
         """Breaks up anything that the tokenizer would take for a control token."""
-        return self._special.sub(lambda found: " ".join(found[0].replace(_MARK, "")), text)
+        return self._control.sub(lambda found: " ".join(found[0]), text.replace(_MARK, ""))
+
+
+def _control_tokens(added: Iterable[Any]) -> re.Pattern[str]:
+    """Added tokens can be plain words or white space, and some that steer, like <think>, are not marked special."""
+    found = [token.content for token in added if token.special or re.fullmatch(r"<.+>|\[.+]", token.content)]
+    return re.compile("|".join(re.escape(text) for text in sorted(found, key=len, reverse=True) if text.strip()))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from os.path import commonprefix
 from threading import Event
 
 import torch
@@ -12,12 +11,15 @@ from backends.base import Reply, Request, Verdict
 from backends.local.checkpoint import Checkpoint
 from backends.local.prefixes import Prefixes
 from backends.local.sampling import Sampler
-from backends.local.tree import Branch, Prefix, Tree
+from backends.local.tree import Branch, Prefix, Tree, read_prefix
 
-_WRITING_TOKENS = 6000
-"""What one batch may hold. Each step reads the weights once for all its replies, so large batches pay."""
+_CPU_BYTES = 400_000_000
+"""The attention states of one batch. Each step reads the weights once for all its replies, so large batches pay."""
+_GPU_BYTES = 1_000_000_000
+_MOST_TOKENS = 8000
+"""However little memory a token takes, it attends over the whole batch."""
 _JUDGING_TOKENS = 700
-"""Questions gain nothing from a larger batch, and each token attends over all of it."""
+"""Questions gain nothing from a larger batch."""
 _PASS_TOKENS = 512
 
 
@@ -43,15 +45,20 @@ class _Row:
 class Engine:
     def __init__(self, checkpoint: Checkpoint, identity: str) -> None:
         self._checkpoint = checkpoint
-        self.prefixes = Prefixes(checkpoint, identity)
+        self._prefixes = Prefixes(checkpoint, identity)
+        with torch.inference_mode():
+            ids = torch.tensor([checkpoint.tokens(".")[:1]], device=checkpoint.device)
+            self._one_token = read_prefix(checkpoint.model, {"input_ids": ids}).states
+        budget = _CPU_BYTES if checkpoint.device.type == "cpu" else _GPU_BYTES
+        self._batch_tokens = min(budget // self._one_token.nbytes, _MOST_TOKENS)
         self._yes, self._no = (sorted({checkpoint.tokens(form)[0] for form in _forms(word)}) for word in ("yes", "no"))
         self._banned: dict[str, list[list[int]]] = {}
 
     @torch.inference_mode()
     def write(self, requests: Sequence[Request], on_text: Callable[[int, str], None], cancel: Event) -> list[Reply]:
         replies = []
-        for rows, size in self._batches(requests, _WRITING_TOKENS, True, cancel):
-            self._decode(Tree(self._checkpoint.model, size), rows, on_text, cancel)
+        for rows, size in self._batches(requests, self._batch_tokens, True, cancel):
+            self._decode(self._tree(size), rows, on_text, cancel)
             for row in rows:
                 count = len(row.written)
                 text = self._checkpoint.text(row.written)
@@ -61,26 +68,28 @@ class Engine:
     @torch.inference_mode()
     def judge(self, questions: Sequence[Request], cancel: Event) -> list[Verdict]:
         verdicts = []
-        for rows, size in self._batches(questions, _JUDGING_TOKENS, False, cancel):
-            _, logits = self._read(Tree(self._checkpoint.model, size), rows, cancel)
+        for rows, size in self._batches(questions, min(self._batch_tokens, _JUDGING_TOKENS), False, cancel):
+            _, logits = self._read(self._tree(size), rows, cancel)
             yes = (logits[:, self._yes].logsumexp(1) - logits[:, self._no].logsumexp(1)).sigmoid()
             verdicts += [Verdict(share, row.tokens_in, 1) for row, share in zip(rows, yes.tolist(), strict=True)]
         return verdicts
 
+    def _tree(self, size: int) -> Tree:
+        return Tree(self._checkpoint.model, self._one_token, size)
+
     def _batches(
         self, requests: Sequence[Request], limit: int, writing: bool, cancel: Event
     ) -> Iterator[tuple[list[_Row], int]]:
-        """Runs of requests, each with the tokens that its tree must hold."""
+        """Runs of requests, each with the tokens that its tree must hold. One request alone may pass the limit."""
         rows: list[_Row] = []
         size = 0
         for index, request in enumerate(requests):
             if cancel.is_set():
                 raise Cancelled
             shared, own = self._checkpoint.split(request)
-            if request.picture:
-                prefix = self.prefixes.of_picture(request.picture)
-            else:
-                prefix = self.prefixes.of_text(tuple(shared)) if shared else None
+            prefix = self._prefixes.of_picture(request.picture) if request.picture else None
+            if shared:
+                prefix = self._prefixes.of_text(tuple(shared))
             row = _Row(index, request, prefix, tuple(own))
             reply = request.max_tokens if writing else 0
             if rows and size + _added(row, rows) + reply > limit:
@@ -108,7 +117,7 @@ class Engine:
             room = _PASS_TOKENS
             for group in groups.values():
                 if room:
-                    run = commonprefix([rows[index].prompt[read[index] :] for index in group])[:room]
+                    run = _common([rows[index].prompt[read[index] :] for index in group])[:room]
                     runs.append((tips[group[0]], run))
                     room -= len(run)
             grown, following = tree.grow(runs)
@@ -153,7 +162,7 @@ class Engine:
         for word in request.banned:
             if word not in self._banned:
                 self._banned[word] = [self._checkpoint.tokens(form) for form in _forms(word)]
-        banned = [run for word in request.banned for run in self._banned[word] if run]
+        banned = [run for word in request.banned if word for run in self._banned[word] if run]
         return Sampler(request.temperature, request.seed, banned, self._checkpoint.tokens(request.primer))
 
 
@@ -161,7 +170,13 @@ def _forms(word: str) -> set[str]:
     return {gap + form for form in (word, word[:1].upper() + word[1:]) for gap in ("", " ")}
 
 
+def _common(runs: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
+    """What all of them start with."""
+    first, last = min(runs), max(runs)
+    return first[: next((index for index, token in enumerate(first) if token != last[index]), None)]
+
+
 def _added(row: _Row, rows: Sequence[_Row]) -> int:
     """The tokens that the row's prompt adds to a tree that holds `rows`."""
-    shared = [len(commonprefix([row.prompt, other.prompt])) for other in rows if other.prefix is row.prefix]
+    shared = [len(_common([row.prompt, other.prompt])) for other in rows if other.prefix is row.prefix]
     return len(row.prompt) - max(shared) if shared else row.tokens_in

@@ -1,5 +1,8 @@
 """What this computer offers a model."""
 
+import ctypes
+import sys
+
 import torch
 
 
@@ -27,3 +30,9 @@ def accelerator_memory() -> int:
         case "mps":
             return torch.mps.recommended_max_memory()
     return 0
+
+
+def release_memory() -> None:
+    """glibc keeps what each thread has freed, for that thread alone, until it is told to give it back."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -15,6 +15,8 @@ from safetensors import safe_open
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
+from backends.local.hardware import release_memory
+
 _BLOCK = 64
 _ROWS_AT_ONCE = 256
 """Of a weight matrix, so that the work stays in the processor's cache."""
@@ -29,13 +31,14 @@ def available(on: torch.device) -> bool:
 @torch.no_grad()
 def convert(model: PreTrainedModel, folder: Path, dtype: torch.dtype) -> None:
     """Puts the language model's linear layers in 8 bits, and all else but the token table in `dtype`."""
-    language = {*model.get_decoder().modules(), model.get_output_embeddings()}
+    language = {*model.get_decoder().modules(), model.get_output_embeddings()}  # type: ignore[no-untyped-call]
     table = model.get_input_embeddings()
     read = _reader(model, folder)
     inputs = _Inputs()
     for name, layer in list(model.named_modules()):
         if layer in language and type(layer) is nn.Linear and layer.in_features % _BLOCK == 0:
             model.set_submodule(name, _Linear(read(layer.weight), layer.bias, inputs))
+            release_memory()  # The gaps between packed weights would add up to a third of them.
     for module in model.modules():
         for parameter in module.parameters(recurse=False) if module is not table else ():
             parameter.data = parameter.data.to(dtype)
@@ -49,7 +52,7 @@ def _reader(model: PreTrainedModel, folder: Path) -> Callable[[Tensor], Tensor]:
     for path in folder.glob("*.safetensors"):
         with safe_open(path, "pt") as stored:
             files |= dict.fromkeys(stored.keys(), path)
-    names = {weight: name for name, weight in model.named_parameters() if name in files}
+    names: dict[Tensor, str] = {weight: name for name, weight in model.named_parameters() if name in files}
 
     def read(weight: Tensor) -> Tensor:
         if weight not in names:
@@ -66,7 +69,7 @@ def _hadamard() -> Tensor:
     matrix = torch.ones(1, 1)
     while len(matrix) < _BLOCK:
         matrix = torch.kron(matrix, torch.tensor([[1.0, 1.0], [1.0, -1.0]]))
-    return matrix / _BLOCK**0.5
+    return matrix.div_(_BLOCK**0.5)
 
 
 def _rounded(rows: Tensor, largest: int) -> tuple[Tensor, Tensor]:

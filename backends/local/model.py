@@ -1,6 +1,7 @@
 """A local model behind the common interface."""
 
 import asyncio
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,11 +13,10 @@ import torch
 from backends.base import Abilities, OnText, Reply, Request, Verdict
 from backends.local.checkpoint import Checkpoint
 from backends.local.engine import Engine
-from story.errors import ModelError
+from backends.local.hardware import release_memory
+from story.errors import ModelError, TalewrightError
 
 _STRONG_PARAMETERS = 3e9
-_CONTEXT = 4096
-"""No job needs more, and memory grows with it."""
 _PICTURE_TOKENS = 400
 
 _Result = TypeVar("_Result")
@@ -29,19 +29,19 @@ class LocalModel:
     def __init__(self, folder: Path, name: str, strong: bool | None = None) -> None:
         self.name = name
         self._checkpoint = Checkpoint(folder, name)
-        model = self._checkpoint.model
         weights = [(path.name, path.stat().st_mtime_ns) for path in sorted(folder.glob("*.safetensors"))]
-        self.engine = Engine(
+        self._engine = Engine(
             self._checkpoint, f"{folder} {weights} {self._checkpoint.dtype} {self._checkpoint.eight_bit}"
         )
         self.abilities = Abilities(
-            context=min(_CONTEXT, getattr(model.config.get_text_config(), "max_position_embeddings", _CONTEXT)),
+            context=self._checkpoint.context,
             images=self._checkpoint.sees,
             priming=True,
             probabilities=True,
             batching=True,
             strong=self._checkpoint.parameters >= _STRONG_PARAMETERS if strong is None else strong,
         )
+        release_memory()
 
     def count_tokens(self, text: str) -> int:
         return len(self._checkpoint.tokens(text))
@@ -62,11 +62,11 @@ class LocalModel:
             if on_text and not cancel.is_set():
                 loop.call_soon_threadsafe(deliver, index, text)
 
-        return await self._run(requests, lambda: self.engine.write(requests, relay, cancel), cancel)
+        return await self._run(requests, lambda: self._engine.write(requests, relay, cancel), cancel)
 
     async def judge(self, questions: Sequence[Request]) -> list[Verdict]:
         cancel = Event()
-        return await self._run(questions, lambda: self.engine.judge(questions, cancel), cancel)
+        return await self._run(questions, lambda: self._engine.judge(questions, cancel), cancel)
 
     async def _run(self, requests: Sequence[Request], work: Callable[[], _Result], cancel: Event) -> _Result:
         for request in requests:
@@ -75,10 +75,28 @@ class LocalModel:
             if self.room(request) < 0:
                 raise ModelError(f"The request does not fit the {self.abilities.context} tokens of {self.name}.")
         try:
-            return await asyncio.get_running_loop().run_in_executor(_worker, work)
-        except (torch.OutOfMemoryError, MemoryError) as error:
-            raise ModelError(
-                f"{self.name} ran out of memory. Close other programs or choose a smaller model."
-            ) from error
+            return await asyncio.get_running_loop().run_in_executor(_worker, _tidily, work)
+        except TalewrightError:
+            raise
+        except Exception as error:
+            # torch and transformers share no narrower base class.
+            raise ModelError(f"{self.name} {_trouble(error)}") from error
         finally:
             cancel.set()
+
+
+def _tidily(work: Callable[[], _Result]) -> _Result:
+    try:
+        return work()
+    finally:
+        release_memory()
+
+
+def _trouble(error: Exception) -> str:
+    cause = str(error).strip().partition("\n")[0] or type(error).__name__
+    # Only CUDA has a class for it. The CPU's and Apple's allocators raise a RuntimeError.
+    if isinstance(error, torch.OutOfMemoryError | MemoryError) or re.search(
+        r"DefaultCPUAllocator|out of memory", cause
+    ):
+        return "ran out of memory. Close other programs or choose a smaller model."
+    return f"failed: {cause}"

@@ -11,8 +11,9 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import AttentionInterface, Cache, DynamicLayer, PreTrainedModel
+from transformers import AttentionInterface, AttentionMaskInterface, Cache, DynamicLayer, PreTrainedModel
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
+from transformers.masking_utils import sdpa_mask
 
 ATTENTION = "talewright_tree"
 
@@ -40,15 +41,17 @@ class Branch:
 
 
 class Tree:
-    def __init__(self, model: PreTrainedModel, capacity: int) -> None:
+    def __init__(self, model: PreTrainedModel, like: Tensor, capacity: int) -> None:
+        """`like` is the states of any prefix of this model."""
         self._model = model
-        self._layers = [_Layer(capacity) for _ in range(model.config.get_text_config().num_hidden_layers)]
+        # In one piece: the system gives so large a block page by page as it is filled, and takes all of it back.
+        self._layers = [_Layer(buffer) for buffer in like.new_empty(*like.shape[:3], capacity, like.shape[4])]
         self._cache = Cache(layers=list(self._layers))
         self._used = 0
         self.root = Branch(torch.zeros(capacity, dtype=torch.bool), 0)
 
     def plant(self, prefix: Prefix) -> Branch:
-        for layer, (keys, values) in zip(self._layers, prefix.states.to(self._model.device), strict=True):
+        for layer, (keys, values) in zip(self._layers, prefix.states, strict=True):
             layer.update(keys[None], values[None])
         return Branch(self._claim(self.root, prefix.tokens), prefix.position)
 
@@ -81,24 +84,23 @@ class Tree:
 def read_prefix(model: PreTrainedModel, inputs: dict[str, Tensor]) -> Prefix:
     """Runs the start of one sequence, which may hold a picture, the model's own way."""
     output = model(**inputs, use_cache=True, logits_to_keep=1)
-    layers = output.cache.layers
-    states = torch.stack([torch.stack([layer.keys[0], layer.values[0]]) for layer in layers])
-    shift = getattr(output, "rope_deltas", None) if "pixel_values" in inputs else None
-    return Prefix(states, inputs["input_ids"].shape[1] + (0 if shift is None else int(shift)))
+    states = torch.cat([part for layer in output.cache.layers for part in (layer.keys, layer.values)])
+    # The model keeps the shift of the last picture that it read.
+    shift = getattr(model.base_model, "rope_deltas", None) if "pixel_values" in inputs else None
+    return Prefix(states.view(-1, 2, *states.shape[1:]), inputs["input_ids"].shape[1] + (0 if shift is None else int(shift)))
 
 
-class _Layer(DynamicLayer):
+class _Layer(DynamicLayer):  # type: ignore[no-untyped-call]
     """Fills a buffer, where the stock layer copies all that it holds for each new token."""
 
-    def __init__(self, capacity: int) -> None:
-        super().__init__()
-        self._capacity = capacity
+    def __init__(self, buffer: Tensor) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self._buffer = buffer[:, None]
         self._used = 0
 
     def update(self, key_states: Tensor, value_states: Tensor, *args: Any, **kwargs: Any) -> tuple[Tensor, Tensor]:
         if not self.is_initialized:
             self.lazy_initialization(key_states, value_states)
-            self._buffer = key_states.new_empty(2, *key_states.shape[:2], self._capacity, key_states.shape[3])
         start, self._used = self._used, self._used + key_states.shape[2]
         self._buffer[0, :, :, start : self._used] = key_states
         self._buffer[1, :, :, start : self._used] = value_states
@@ -125,3 +127,5 @@ def _attend(
 
 
 AttentionInterface.register(ATTENTION, _attend)
+# Without this a prefix gets no mask at all, and some models let the parts of a picture see each other.
+AttentionMaskInterface.register(ATTENTION, sdpa_mask)

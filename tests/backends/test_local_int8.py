@@ -1,0 +1,76 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+
+from backends.base import Request
+from backends.local import hardware, int8
+from backends.local.model import LocalModel
+from tests.backends import tiny_models as tiny
+
+pytestmark = pytest.mark.skipif(not int8.available(torch.device("cpu")), reason="the 8-bit kernels are for x86")
+
+
+def error(result, truth):
+    """Of the worst token, relative to its size."""
+    return float(((result.float() - truth).norm(dim=-1) / truth.norm(dim=-1)).max())
+
+
+def layer_error(tokens, bias=False, dtype=torch.float32):
+    torch.manual_seed(0)
+    weight, inputs = torch.randn(300, 256), torch.randn(1, tokens, 256)
+    inputs[..., 7] *= 10  # Language models have such outliers.
+    offsets = torch.randn(300) * 16 if bias else None
+    result = int8._Linear(weight, offsets, int8._Inputs())(inputs.to(dtype))
+    assert (result.dtype, result.shape) == (dtype, (1, tokens, 300))
+    return error(result, torch.nn.functional.linear(inputs, weight, offsets))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+@pytest.mark.parametrize("bias", [False, True])
+@pytest.mark.parametrize("tokens", [1, 9, 33, 200])
+def test_a_layer_is_close_to_float(tokens, bias, dtype):
+    assert layer_error(tokens, bias, dtype) < 0.025
+
+
+def test_a_processor_without_vnni_does_not_overflow():
+    code = (
+        "import torch\n"
+        "torch.cpu.get_capabilities = lambda: {'avx2': True}\n"
+        "from tests.backends.test_local_int8 import layer_error\n"
+        "print(max(layer_error(tokens, True) for tokens in (1, 9, 200)))"
+    )
+    environment = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
+    assert (
+        float(subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2], env=environment))
+        < 0.025
+    )
+
+
+def llama_with_bias(folder):
+    return tiny.llama(folder, attention_bias=True, mlp_bias=True, tie_word_embeddings=True)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+@pytest.mark.parametrize("stored", [torch.float32, torch.bfloat16])
+@pytest.mark.parametrize("build", [llama_with_bias, tiny.idefics3, tiny.qwen3_vl])
+async def test_a_whole_model_is_close_to_float(build, stored, dtype, tmp_path, monkeypatch):
+    monkeypatch.setattr(hardware, "device", lambda: torch.device("cpu"))
+    monkeypatch.setattr(hardware, "number_type", lambda _: dtype)
+    stock, folder = tiny.Stock(build(tmp_path / "float")), tmp_path / "stored"
+    stock.processor.save_pretrained(folder)
+    stock.model.to(stored).save_pretrained(folder)
+    stock.model = type(stock.model).from_pretrained(folder, dtype=torch.float32)
+    model = LocalModel(folder, "tiny")
+    converted = model._checkpoint.model
+    assert not any(type(layer) is torch.nn.Linear for layer in converted.get_decoder().modules())
+
+    ids = torch.tensor([stock.words.encode("we walked to the river and saw a cat")])
+    with torch.inference_mode():
+        assert error(converted(input_ids=ids).logits, stock.model(input_ids=ids).logits) < 0.15
+    questions = [Request(word, tiny.picture(1) if stock.sees else None, max_tokens=1) for word in tiny.WORDS[:8]]
+    expected = [stock.answer(question).yes for question in questions]
+    assert [verdict.yes for verdict in await model.judge(questions)] == pytest.approx(expected, abs=0.08)
