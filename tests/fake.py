@@ -118,7 +118,8 @@ class FakeModel:
         fresh = [sentence for sentence in fresh if sentence not in request.primer]
         if request.primer.endswith("."):
             return " " + " ".join(fresh[:3])
-        return f"{'' if request.primer else 'We'} {OPENINGS[turn % 5]} the {subject} among the trees. {' '.join(fresh[:3])}"
+        opening = f"{'' if request.primer else 'We'} {OPENINGS[turn % 5]} the {subject} under the sky."
+        return " ".join([opening, *fresh[:3]])
 
 
 class FakeModels:
