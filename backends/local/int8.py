@@ -7,7 +7,8 @@ inputs are both turned by the same orthogonal matrix first. That spreads the out
 
 import platform
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 
 import torch
@@ -33,35 +34,41 @@ def convert(model: PreTrainedModel, folder: Path, dtype: torch.dtype) -> None:
     """Puts the language model's linear layers in 8 bits, and all else but the token table in `dtype`."""
     language = {*model.get_decoder().modules(), model.get_output_embeddings()}  # type: ignore[no-untyped-call]
     table = model.get_input_embeddings()
-    read = _reader(model, folder)
+    stored = _stored(model, folder)
     inputs = _Inputs()
     for name, layer in list(model.named_modules()):
         if layer in language and type(layer) is nn.Linear and layer.in_features % _BLOCK == 0:
-            model.set_submodule(name, _Linear(read(layer.weight), layer.bias, inputs))
+            weight = stored[layer.weight]() if layer.weight in stored else layer.weight
+            model.set_submodule(name, _Linear(weight, layer.bias, inputs))
             release_memory()  # The gaps between packed weights would add up to a third of them.
     for module in model.modules():
         for parameter in module.parameters(recurse=False) if module is not table else ():
             parameter.data = parameter.data.to(dtype)
-    # The table stays a mapped file, of which only the rows in use take memory.
-    table.register_forward_hook(lambda _module, _ids, rows: rows.to(dtype))
+    read_table = stored.get(table.get_parameter("weight"))
+
+    def after_lookup(_table: nn.Module, _ids: object, rows: Tensor) -> Tensor:
+        # The table stays a mapped file. Mapped afresh, it lets go of the pages that were touched, soon most of it.
+        if read_table:
+            with suppress(OSError), torch.inference_mode(False):  # The old mapping outlives a deleted file.
+                table.get_parameter("weight").data = read_table()
+        return rows.to(dtype)
+
+    table.register_forward_hook(after_lookup)
 
 
-def _reader(model: PreTrainedModel, folder: Path) -> Callable[[Tensor], Tensor]:
-    """Reads a weight through a mapping of its own. Read through the model's, all of them would stay in memory."""
+def _stored(model: PreTrainedModel, folder: Path) -> dict[Tensor, Callable[[], Tensor]]:
+    """For each weight, how to map it on its own. Read through the model's mapping, all would stay in memory."""
     files: dict[str, Path] = {}
     for path in folder.glob("*.safetensors"):
-        with safe_open(path, "pt") as stored:
-            files |= dict.fromkeys(stored.keys(), path)
-    names: dict[Tensor, str] = {weight: name for name, weight in model.named_parameters() if name in files}
+        with safe_open(path, "pt") as file:
+            files |= dict.fromkeys(file.keys(), path)
+    return {weight: partial(_map, files[name], name) for name, weight in model.named_parameters() if name in files}
 
-    def read(weight: Tensor) -> Tensor:
-        if weight not in names:
-            return weight
-        with safe_open(files[names[weight]], "pt") as stored:
-            tensor: Tensor = stored.get_tensor(names[weight])
-            return tensor
 
-    return read
+def _map(path: Path, name: str) -> Tensor:
+    with safe_open(path, "pt") as file:
+        tensor: Tensor = file.get_tensor(name)
+        return tensor
 
 
 @cache

@@ -87,7 +87,9 @@ def read_prefix(model: PreTrainedModel, inputs: dict[str, Tensor]) -> Prefix:
     states = torch.cat([part for layer in output.cache.layers for part in (layer.keys, layer.values)])
     # The model keeps the shift of the last picture that it read.
     shift = getattr(model.base_model, "rope_deltas", None) if "pixel_values" in inputs else None
-    return Prefix(states.view(-1, 2, *states.shape[1:]), inputs["input_ids"].shape[1] + (0 if shift is None else int(shift)))
+    return Prefix(
+        states.view(-1, 2, *states.shape[1:]), inputs["input_ids"].shape[1] + (0 if shift is None else int(shift))
+    )
 
 
 class _Layer(DynamicLayer):  # type: ignore[no-untyped-call]

@@ -74,3 +74,11 @@ async def test_a_whole_model_is_close_to_float(build, stored, dtype, tmp_path, m
     questions = [Request(word, tiny.picture(1) if stock.sees else None, max_tokens=1) for word in tiny.WORDS[:8]]
     expected = [stock.answer(question).yes for question in questions]
     assert [verdict.yes for verdict in await model.judge(questions)] == pytest.approx(expected, abs=0.08)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not delete a mapped file")
+async def test_a_loaded_model_outlives_its_files(tmp_path):
+    model = LocalModel(tiny.llama(tmp_path), "tiny")
+    before = await model.write([Request("cat", max_tokens=5)])
+    (tmp_path / "model.safetensors").unlink()
+    assert await model.write([Request("cat", max_tokens=5)]) == before
