@@ -42,12 +42,14 @@ class Request:
     primer: str = ""
     """The start of the reply. Only for a model with `priming`."""
     max_tokens: int = 80
+    min_tokens: int = 0
+    """The reply does not end of itself before this. Only local models obey."""
     temperature: float = 0
     seed: int = 0
     banned: tuple[str, ...] = ()
     """Words to keep out of the reply. A model without `priming` ignores them."""
     enough: Callable[[str], bool] | None = None
-    """Given the reply so far, whether to stop here. A local model also goes on until then; others may ignore it."""
+    """Given the reply so far, whether it may stop here. A saving, so a backend may ignore it."""
 
 
 @dataclass(frozen=True)

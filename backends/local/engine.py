@@ -13,7 +13,7 @@ from backends.local.prefixes import Prefixes
 from backends.local.sampling import Sampler
 from backends.local.tree import Branch, Prefix, Tree, read_prefix
 
-_CPU_BYTES = 400_000_000
+_CPU_BYTES = 360_000_000
 """The attention states of one batch. Each step reads the weights once for all its replies, so large batches pay."""
 _GPU_BYTES = 1_000_000_000
 _MOST_TOKENS = 8000
@@ -146,6 +146,8 @@ class Engine:
 
     def _advance(self, row: _Row, sampler: Sampler, scores: Tensor, on_text: Callable[[int, str], None]) -> bool:
         """Adds a token to the reply, and says whether it goes on."""
+        if len(row.written) < row.request.min_tokens:
+            scores[[end for end in self._checkpoint.ends if end is not None]] = -torch.inf
         token = sampler.draw(scores)
         if token in self._checkpoint.ends:
             return False

@@ -379,3 +379,11 @@ async def test_the_real_model_tells_a_cat_from_a_bus():
     (reply,) = await model.write([Request("Which animal is this?", photo, max_tokens=12)])
     assert cat.yes > 0.7 > 0.3 > bus.yes
     assert "cat" in reply.text.lower()
+
+
+async def test_a_reply_does_not_end_before_its_least_length(model, monkeypatch):
+    monkeypatch.setattr(model._checkpoint, "ends", set(range(0, 200, 2)))
+    requests = [Request("the cat", max_tokens=12, temperature=1, seed=seed) for seed in range(6)]
+    assert any(reply.tokens_out < 12 for reply in await model.write(requests))
+    held = await model.write([replace(request, min_tokens=12) for request in requests])
+    assert all(reply.tokens_out == 12 for reply in held)

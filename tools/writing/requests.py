@@ -75,7 +75,13 @@ def _primed(bench: Bench, writer: Model, work: Work, anchored: bool) -> Attempt:
         banned += [*_NOT_IN_MEMOIR, *(claim for claim in work.wrong() if " " not in claim)]
     tokens = round(max(goal + 20 - word_count(primer), 30) * 1.25)
     how = Request(
-        primer=primer, max_tokens=tokens, temperature=0.7, seed=bench.seed(), banned=tuple(banned), enough=enough
+        primer=primer,
+        max_tokens=tokens,
+        min_tokens=tokens,
+        temperature=0.7,
+        seed=bench.seed(),
+        banned=tuple(banned),
+        enough=enough,
     )
     return Attempt(work, ask(writer, "passage_primed", how, notes=notes, **wishes(story, _SMALL_BRIEF)), work.text)
 
