@@ -18,6 +18,8 @@ class Person(Frozen):
     relation: str = ""
     along: bool = False
     """Was there with the narrator."""
+    looks: str = ""
+    """How the user picks them out in the photos: "in yellow"."""
 
 
 class Brief(Frozen):
@@ -27,6 +29,8 @@ class Brief(Frozen):
     about: str = ""
     """What the user said that the story is about, in their words."""
     people: tuple[Person, ...] = ()
+    narrator: str = ""
+    """The name of whoever tells it."""
     company: bool = False
     """The narrator was not alone."""
     tone: str = ""
@@ -45,6 +49,9 @@ class Fact(Frozen):
     text: str
     photos: tuple[str, ...] = ()
     """The photos it is about; none means the whole story."""
+    wrong: str = ""
+    right: str = ""
+    """For a correction: wherever a model writes `wrong`, it becomes `right`."""
 
 
 class Caption(Frozen):
@@ -72,6 +79,8 @@ class Passage(Frozen):
     """Start and end of each stretch of `text` that the user wrote. A model wrote the rest."""
     checks: tuple[Check, ...] = ()
     locked: bool = False
+    alternatives: tuple[str, ...] = ()
+    """Other checked texts, on offer until the text changes."""
 
 
 class Story(Frozen):
@@ -82,6 +91,8 @@ class Story(Frozen):
     captions: dict[str, Caption] = Field(default_factory=dict)
     passages: tuple[Passage, ...] = ()
     facts: tuple[Fact, ...] = ()
+    interviewing: str | None = None
+    """The photo that the interview's open question is about."""
 
     def photo(self, photo_id: str) -> Photo:
         return next(photo for photo in self.photos if photo.id == photo_id)

@@ -20,6 +20,13 @@ class ToolCall(Frozen):
     args: dict[str, JsonValue] = Field(default_factory=dict)
 
 
+class Choice(Frozen):
+    """A button under a reply. Pressing it sends its label as the message, with its calls."""
+
+    label: str
+    calls: tuple[ToolCall, ...]
+
+
 @dataclass(frozen=True)
 class Message:
     """What the user sends to start a turn."""
@@ -31,6 +38,10 @@ class Message:
     calls: tuple[ToolCall, ...] = ()
     """Tool calls from a button or a command. With these, nothing is planned."""
     seed: int | None = None
+    after: int | None = None
+    """The number of the turn to follow, 0 for none. Any but the latest, which is the default, starts a branch."""
+    photos: tuple[Photo, ...] = ()
+    """Photos that the conversation already holds, sent again: those of a message that is being edited."""
 
 
 class Usage(Frozen):
@@ -59,6 +70,13 @@ class Turn(Frozen):
     """How many of them ran to their end. "Continue" takes up the rest."""
     reply: str = ""
     """Plain text, never Markdown. For a failed turn, the cause."""
+    choices: tuple[Choice, ...] = ()
+    """With these and no calls, the reply is a question."""
+    planned: bool = True
+    """False where the calls came from a button or a command line's option, and not from the text."""
+    undo_to: int | None = None
+    redo_to: int | None = None
+    """The turn whose story an undo or a redo would bring back after this one; 0 is the empty story."""
     version: str
     """The story as this turn left it."""
     status: Status = "running"
