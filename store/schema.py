@@ -42,6 +42,14 @@ versions = Table(
     Column("body", Text, nullable=False),
 )
 
+search_texts = Table(
+    "search_texts",
+    metadata,
+    _conversation(),
+    Column("part", String, primary_key=True),
+    Column("folded", Text, nullable=False),
+)
+
 photo_uses = Table(
     "photo_uses",
     metadata,

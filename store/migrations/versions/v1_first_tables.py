@@ -33,6 +33,12 @@ def upgrade() -> None:
     op.create_table(
         "versions", _conversation(), Column("id", String, primary_key=True), Column("body", Text, nullable=False)
     )
+    op.create_table(
+        "search_texts",
+        _conversation(),
+        Column("part", String, primary_key=True),
+        Column("folded", Text, nullable=False),
+    )
     op.create_table("photo_uses", _conversation(), Column("photo", String, primary_key=True))
     op.create_index("photo_uses_by_photo", "photo_uses", ["photo"])
     op.create_table(

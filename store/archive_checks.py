@@ -1,0 +1,67 @@
+"""What the rest of Talewright takes for granted about turns and stories, tested on those from outside."""
+
+import re
+from collections.abc import Set
+
+from store.archive_file import Damage
+from story import limits
+from story.photo import Photo
+from story.story import Story
+from story.turn import Turn
+
+_DAY_MINUTES = 24 * 60
+
+
+def check_turn(turn: Turn, number: int) -> None:
+    pointers = [pointer for pointer in (turn.undo_to, turn.redo_to) if pointer is not None]
+    _need(
+        f"turn {number}",
+        {
+            "bears another number": turn.number == number,
+            "follows no earlier turn": turn.parent is None or 1 <= turn.parent < number,
+            "would undo or redo to no earlier turn": all(0 <= pointer <= number for pointer in pointers),
+            "has finished calls that it does not have": 0 <= turn.calls_done <= len(turn.calls),
+            "has an impossible date": turn.created.tzinfo is not None and 1970 <= turn.created.year < 3000,
+            "has a message past the limit": len(turn.text) <= limits.MESSAGE_CHARACTERS,
+            "has a photo with impossible details": all(map(_is_possible, turn.photos)),
+        },
+    )
+
+
+def check_story(story: Story, sent: Set[str], number: int) -> None:
+    """`sent` is the photos of the turns up to `number`, which is the first turn to have this story."""
+    own = {photo.id for photo in story.photos}
+    told = [photo_id for passage in story.passages for photo_id in passage.photos]
+    named = {*own, *story.captions, *(photo_id for fact in story.facts for photo_id in fact.photos)}
+    spans = [(start, end, len(passage.text)) for passage in story.passages for start, end in passage.user_spans]
+    _need(
+        f"the story of turn {number}",
+        {
+            "names a photo that no turn has sent": named <= sent
+            and (story.interviewing in sent or not story.interviewing),
+            "has more photos than the limit": len(own) <= limits.PHOTOS_A_CONVERSATION,
+            "has a photo twice": len(own) == len(story.photos) and len(set(told)) == len(told),
+            "has a passage about a photo that it lacks": own.issuperset(told),
+            "has a passage twice": len({passage.id for passage in story.passages}) == len(story.passages),
+            "marks words beyond a passage's end": all(0 <= start <= end <= length for start, end, length in spans),
+            "has a photo with impossible details": all(map(_is_possible, story.photos)),
+        },
+    )
+
+
+def _is_possible(photo: Photo) -> bool:
+    return (
+        re.fullmatch(r"[0-9a-f]{64}", photo.id) is not None
+        and re.fullmatch(r"[^/\x00-\x1f]*", photo.name) is not None
+        and min(photo.width, photo.height) > 0
+        and (photo.latitude is None) == (photo.longitude is None)
+        and abs(photo.latitude or 0) <= 90
+        and abs(photo.longitude or 0) <= 180
+        and abs(photo.utc_offset_minutes or 0) <= _DAY_MINUTES
+    )
+
+
+def _need(subject: str, rules: dict[str, bool]) -> None:
+    for fault, holds in rules.items():
+        if not holds:
+            raise Damage(f"{subject} {fault}")

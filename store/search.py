@@ -1,0 +1,33 @@
+"""Finding conversations by their words. SQLite ignores case in ASCII only, so texts are kept folded."""
+
+import re
+import unicodedata
+
+from sqlalchemy import Connection, delete, insert, select
+
+from store.schema import search_texts
+
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
+# Turkish writes I as the capital of a dotless i. LIKE stops reading at a NUL.
+_ALIKE = str.maketrans({"ı": "i", "’": "'", "\0": " "})
+
+
+def index(connection: Connection, conversation_id: str, part: str, text: str) -> None:
+    """Makes `text` what the search knows of that part of the conversation."""
+    key = {"conversation": conversation_id, "part": part}
+    connection.execute(delete(search_texts).filter_by(**key))
+    connection.execute(insert(search_texts).values(**key, folded=_folded(text)))
+
+
+def narrowed(connection: Connection, conversation_ids: set[str], search: str) -> set[str]:
+    """Those that hold every word of the search, each in any part. The piece of a word counts."""
+    for word in set(_folded(search).split()):
+        if conversation_ids:
+            holding = select(search_texts.c.conversation).where(search_texts.c.folded.contains(word, autoescape=True))
+            conversation_ids = conversation_ids.intersection(connection.scalars(holding))
+    return conversation_ids
+
+
+def _folded(text: str) -> str:
+    text = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", text)).translate(_ALIKE)
