@@ -7,7 +7,7 @@ from backends.models import Models
 from store.store import Store
 from story.events import Event, Saved
 from story.story import Story
-from story.turn import Message, Status, Turn
+from story.turn import Choice, Message, Status, Turn
 from tools.bench import Bench
 
 
@@ -27,12 +27,15 @@ class TurnContext:
         self.bench = Bench(self.store, self.models, self.emit, self._save_story, self.message.seed)
 
     def record(self, **changes: object) -> None:
-        self.turn = self.store.save(self.turn.but(usage=self.bench.meter.usage(), **changes), self.bench.story)
+        self._save(self.turn.but(usage=self.bench.meter.usage(), **changes), self.bench.story)
+
+    def _save(self, turn: Turn, story: Story) -> None:
+        self.turn = self.store.save(turn.but(**self.bench.past.pointers(story)), story)
 
     def _save_story(self, story: Story) -> None:
-        self.turn = self.store.save(self.turn, story)
+        self._save(self.turn, story)
         self.bench.emit(Saved(story))
 
-    def finish(self, status: Status, remarks: Sequence[str]) -> None:
+    def finish(self, status: Status, remarks: Sequence[str], choices: tuple[Choice, ...] = ()) -> None:
         left_out = [f"I left out {file.name}: {file.cause.rstrip('.')}." for file in self.turn.rejected]
-        self.record(status=status, reply="\n".join(filter(None, [*remarks, *left_out])))
+        self.record(status=status, choices=choices, reply="\n".join(filter(None, [*remarks, *left_out])))

@@ -7,11 +7,11 @@ from agent.context import TurnContext
 from photos.intake import read_uploads
 from story import limits
 from story.base import new_id
-from story.errors import LimitError
+from story.errors import LimitError, NotFoundError
 from story.history import line
 from story.order import with_new
-from story.story import Story
 from story.turn import Turn
+from tools.past import Past
 
 
 def take_in(context: TurnContext) -> None:
@@ -22,11 +22,16 @@ def take_in(context: TurnContext) -> None:
             f"The message has {len(message.text):,} characters, and the limit is {limits.MESSAGE_CHARACTERS:,}."
         )
     turns = store.turns(store.open_conversation(context.conversation))
-    context.earlier = line(turns)
-    story = store.story(context.earlier[-1]) if context.earlier else Story()
+    parent = len(turns) if message.after is None else message.after
+    if not 0 <= parent <= len(turns):
+        raise NotFoundError(f"There is no turn {parent}.")
+    context.earlier = line(turns, parent)
+    context.bench.past = Past(turns, parent, store.story)
+    story = context.bench.past.story
     try:
         intake = read_uploads(message.uploads, partial(store.keep_photo, context.conversation))
-        photos = with_new(story.photos, intake.photos)
+        sent = tuple({photo.id: photo for photo in (*message.photos, *intake.photos)}.values())
+        photos = with_new(story.photos, sent)
         if len(photos) > limits.PHOTOS_A_CONVERSATION:
             raise LimitError(
                 f"That makes {len(photos):,} photos, and a conversation holds {limits.PHOTOS_A_CONVERSATION:,}."
@@ -35,16 +40,18 @@ def take_in(context: TurnContext) -> None:
         store.keep_only_photos(context.conversation, {photo.id for turn in turns for photo in turn.photos})
         raise
     context.bench.story = story.but(photos=photos)
-    turn = Turn(
+    context.bench.numbering = photos
+    context.turn = Turn(
         id=message.id or new_id(),
         conversation=context.conversation,
         number=len(turns) + 1,
-        parent=context.earlier[-1].number if context.earlier else None,
+        parent=parent or None,
         created=datetime.now(UTC),
         # A terminal hands on bytes that are not UTF-8 as lone surrogates, which no database takes.
         text=message.text.encode(errors="replace").decode(),
-        photos=intake.photos,
+        photos=sent,
+        planned=not message.calls,
         rejected=intake.rejected,
         version="",
     )
-    context.turn = store.save(turn, context.bench.story)
+    context.record()

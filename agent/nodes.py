@@ -6,11 +6,11 @@ from typing import Literal
 from langgraph.runtime import Runtime
 from pydantic import ValidationError
 
-from agent import planner
 from agent.context import TurnContext
+from agent.planning import planner
+from agent.planning.plan import Plan
 from agent.state import TurnState
-from story.errors import NotFoundError, TalewrightError
-from story.turn import ToolCall
+from story.errors import NotFoundError, RequestError, TalewrightError
 from tools.bench import Outcome
 from tools.registry import TOOLS
 
@@ -22,21 +22,19 @@ _CONTINUE = re.compile(
 
 async def plan(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState:
     context = runtime.context
-    calls = list(context.message.calls) or _taken_up(context) or planner.plan(context.turn, context.bench.story)
-    context.record(calls=tuple(calls))
-    return {**state, "pending": calls}
+    planned = Plan(context.message.calls) if context.message.calls else await _plan(context)
+    context.record(calls=planned.calls)
+    return {**state, "pending": list(planned.calls), "remarks": [planned.question], "choices": planned.choices}
 
 
-def _taken_up(context: TurnContext) -> list[ToolCall]:
-    """What a turn that was cut short had left to do, if the message asks for that."""
-    if not _CONTINUE.fullmatch(context.turn.text):
-        return []
-    for turn in reversed(context.earlier):
-        if turn.status == "done":
-            break
-        if turn.calls or not _CONTINUE.fullmatch(turn.text):
-            return list(turn.calls[turn.calls_done :]) or planner.plan(turn, context.bench.story)
-    return []
+async def _plan(context: TurnContext) -> Plan:
+    """After a turn that was cut short, "continue" means what that turn had left to do."""
+    turn, earlier = context.turn, context.earlier
+    while _CONTINUE.fullmatch(turn.text) and earlier and earlier[-1].status != "done":
+        *earlier, turn = earlier
+        if left := turn.calls[turn.calls_done :]:
+            return Plan(left)
+    return await planner.plan(context.bench, turn.text, turn.photos, earlier)
 
 
 async def run_tool(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState:
@@ -45,11 +43,18 @@ async def run_tool(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState
         raise NotFoundError(f"There is no tool called {call.name!r}.")
     try:
         outcome: Outcome = await TOOLS[call.name].ainvoke({**call.args, "bench": runtime.context.bench})
+    except RequestError as error:
+        outcome = Outcome(str(error))
     except ValidationError as error:
         problem = error.errors()[0]
         raise TalewrightError(f"{call.name} cannot take that {problem['loc'][0]}: {problem['msg']}.") from error
     earlier = state["remarks"][:-1] if state["repairs"] else state["remarks"]
-    return {**state, "remarks": [*earlier, outcome.reply], "short_of_goal": outcome.short_of_goal}
+    return {
+        **state,
+        "remarks": [*earlier, outcome.reply],
+        "choices": outcome.choices,
+        "short_of_goal": outcome.short_of_goal,
+    }
 
 
 async def check(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState:
@@ -62,7 +67,7 @@ async def check(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState:
 
 async def commit(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState:
     context = runtime.context
-    context.finish("done", [*state["remarks"], *context.bench.notices])
+    context.finish("done", [*state["remarks"], *context.bench.notices], state["choices"])
     return state
 
 

@@ -55,7 +55,7 @@ async def _run(context: TurnContext) -> None:
 
 
 async def _work(context: TurnContext) -> None:
-    start: TurnState = {"pending": [], "remarks": [], "short_of_goal": False, "repairs": 0}
+    start: TurnState = {"pending": [], "remarks": [], "choices": (), "short_of_goal": False, "repairs": 0}
     for variable in ("LANGCHAIN_TRACING", "LANGCHAIN_HANDLER"):
         # With either of these retired switches set and tracing off, LangChain refuses to run.
         os.environ.pop(variable, None)

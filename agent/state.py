@@ -2,13 +2,14 @@
 
 from typing import TypedDict
 
-from story.turn import ToolCall
+from story.turn import Choice, ToolCall
 
 
 class TurnState(TypedDict):
     pending: list[ToolCall]
     remarks: list[str]
     """The parts of the reply so far."""
+    choices: tuple[Choice, ...]
     short_of_goal: bool
     """Of the call that ran last."""
     repairs: int

@@ -21,7 +21,7 @@ def times_ruled_out(photo: Photo) -> frozenset[str]:
     """Words for a time of day or of the year that cannot be the photo's."""
     hour = _hour(photo)
     wrong = {word for word, (start, end) in _HOURS.items() if hour is not None and not start <= hour <= end}
-    if photo.taken and photo.latitude is not None:
+    if photo.taken and not photo.rough_date and photo.latitude is not None:
         month = photo.taken.month if photo.latitude >= 0 else (photo.taken.month + 5) % 12 + 1
         wrong |= {word for word, months in _MONTHS.items() if month not in months}
     return frozenset(wrong)

@@ -27,3 +27,7 @@ class NotFoundError(StoreError):
 
 class BusyError(StoreError):
     """Another turn is running in this conversation."""
+
+
+class RequestError(TalewrightError):
+    """What was asked cannot be done as it stands. The turn has not failed: this is its reply."""

@@ -29,6 +29,8 @@ class Photo(Frozen):
     """With "gps", `taken` is UTC and says nothing of the local time of day."""
     day_only: bool = False
     """The time of day in `taken` is unknown."""
+    rough_date: str = ""
+    """Where the user gave no day: "around 1958", "in June 2019". `taken` then serves only for the order."""
     utc_offset_minutes: int | None = None
     """For ordering a naive `taken`: the offset that the GPS clock implies."""
     latitude: float | None = None

@@ -9,6 +9,8 @@ from story.base import Frozen, new_id
 from story.photo import Photo
 
 Mode = Literal["memoir", "fiction"]
+CHILD = "a young child"
+"""The audience for which some words are ruled out."""
 
 
 class Person(Frozen):
@@ -35,6 +37,8 @@ class Brief(Frozen):
     """The narrator was not alone."""
     tone: str = ""
     audience: str = ""
+    wish: str = ""
+    """The latest free instruction on how to write."""
     person: Literal["first", "second", "third"] = "first"
     tense: Literal["past", "present"] = "past"
     words: int | None = None
@@ -51,7 +55,7 @@ class Fact(Frozen):
     """The photos it is about; none means the whole story."""
     wrong: str = ""
     right: str = ""
-    """For a correction: wherever a model writes `wrong`, it becomes `right`."""
+    """For a correction: wherever a model writes `wrong`, it becomes `right`. With no `right`, it is kept out."""
 
 
 class Caption(Frozen):
@@ -96,6 +100,34 @@ class Story(Frozen):
 
     def photo(self, photo_id: str) -> Photo:
         return next(photo for photo in self.photos if photo.id == photo_id)
+
+    def number(self, photo_id: str) -> int:
+        """Of the photo and of its passage, from 1."""
+        return next(number for number, photo in enumerate(self.photos, 1) if photo.id == photo_id)
+
+    def substance(self) -> Self:
+        """Without what changes in passing. An undo goes back to the last version that differs in this."""
+        return self.but(
+            captions={id_: caption for id_, caption in self.captions.items() if caption.author == "user"},
+            passages=tuple(passage.but(alternatives=()) for passage in self.passages),
+            interviewing=None,
+        )
+
+    def with_photos(self, changed: Sequence[Photo]) -> Self:
+        by_id = {photo.id: photo for photo in changed}
+        return self.but(photos=tuple(by_id.get(photo.id, photo) for photo in self.photos))
+
+    def in_order(self, photos: Sequence[Photo]) -> Self:
+        """With just these photos. Passages, captions and facts go where their photos go."""
+        ids = {photo.id for photo in photos}
+        facts = [(fact, tuple(id_ for id_ in fact.photos if id_ in ids)) for fact in self.facts]
+        return self.but(
+            photos=tuple(photos),
+            passages=tuple(passage for passage in self.passages if ids.issuperset(passage.photos)),
+            captions={id_: caption for id_, caption in self.captions.items() if id_ in ids},
+            facts=tuple(fact.but(photos=left) for fact, left in facts if left or not fact.photos),
+            interviewing=self.interviewing if self.interviewing in ids else None,
+        ).with_passages([])
 
     def untold(self) -> tuple[Photo, ...]:
         """The photos that no passage is about yet."""

@@ -1,13 +1,68 @@
-"""Help and small talk."""
+"""Help, small talk, and questions about the story itself."""
+
+from typing import Annotated, Literal
 
 from langchain_core.tools import tool
 
-from tools.bench import OnBench, Outcome
+from story.story import Passage
+from story.text import counted, listed, word_count
+from tools.bench import Bench, OnBench, Outcome
+from tools.briefing import ENGLISH_ONLY
+from tools.changes import changes
+from tools.picking import Numbers, picked
+
+Topic = Literal[
+    "help", "greeting", "thanks", "privacy", "length", "checks", "changes", "story", "language", "unsupported", "other"
+]
+
+_START = "Add some photos, with a line about them if you like, and I will tell their story."
+_STEER = (
+    'Steer the story in your own words: "make the last one shorter", "that\'s a goat, not a dog", "move 3 to the end",'
+    ' "interview me", "undo". /help lists more.'
+)
 
 
 @tool
-async def answer(bench: OnBench) -> Outcome:
-    """Say what Talewright can do. Changes nothing."""
-    if not bench.story.photos:
-        return Outcome("Add some photos, with a line about them if you like, and I will tell their story.")
-    return Outcome("You can add more photos, ask me about one, or tell me how to write the story again.")
+async def answer(
+    bench: OnBench,
+    topic: Topic = "help",
+    text: Annotated[str, "For help or other: what to say to the user."] = "",
+    photos: Numbers = None,
+) -> Outcome:
+    """Small talk, help, or a question about the story's length, checks or last change. Changes nothing."""
+    story = bench.story
+    hint = _STEER if story.photos else _START
+    fixed = {
+        "greeting": f"Hello. {hint}",
+        "thanks": "You are welcome.",
+        "privacy": bench.models_in_use(),
+        "language": ENGLISH_ONLY,
+        "unsupported": f"I cannot do that, and have changed nothing. {hint}",
+        "help": text if "\n" in text else hint,
+        "other": f"I have changed nothing. {hint}",
+    }
+    if topic in fixed:
+        return Outcome(fixed[topic])
+    chosen = [passage for photo in picked(bench, photos) if (passage := story.passage_of(photo.id))]
+    return Outcome(_about_story(bench, topic, chosen))
+
+
+def _about_story(bench: Bench, topic: Topic, chosen: list[Passage]) -> str:
+    story = bench.story
+    if topic == "changes":
+        before = bench.past.pointers(story)["undo_to"]
+        changed = "" if before is None else changes(bench.past.story_at(before), story)
+        return f"The last change was to {changed}." if changed else "Nothing has changed yet."
+    if topic == "length":
+        counts = [word_count(passage.text) for passage in chosen]
+        each = f": {listed([str(count) for count in counts])}" if 1 < len(counts) <= 20 else ""
+        return f"That is {counted(sum(counts), 'word')} in {counted(len(counts), 'passage')}{each}."
+    lines = [f"{story.number(p.photos[0])}. {_checked(p) if topic == 'checks' else p.text}" for p in chosen]
+    return "\n".join([story.title, *lines] if topic == "story" else lines).strip() or _START
+
+
+def _checked(passage: Passage) -> str:
+    seen, failed = (
+        list(dict.fromkeys(c.claim for c in passage.checks if c.passed is passed)) for passed in (True, False)
+    )
+    return f"Seen in the photo: {listed(seen) or 'nothing'}. Taken out: {listed(failed) or 'nothing'}."

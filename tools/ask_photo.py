@@ -15,8 +15,10 @@ from tools.asking import ask
 from tools.bench import Bench, OnBench, Outcome
 from tools.checking.inventions import Given, inventions
 from tools.checking.review import SEEN
+from tools.language.swapping import swapped
 from tools.language.things import things
 from tools.picking import Numbers, label, picked
+from tools.writing.voice import corrected
 
 _POINTER = re.compile(r"\b(?:the (?:\w+ )?(?:photo|picture|image)|(?:photo|picture|image|pic) #?\d+)\b", re.IGNORECASE)
 _YES_OR_NO = re.compile(r"(?:is|are|was|were|do|does|did|can|any)\b", re.IGNORECASE)
@@ -25,10 +27,14 @@ _YES_OR_NO = re.compile(r"(?:is|are|was|were|do|does|did|can|any)\b", re.IGNOREC
 @tool
 async def ask_photo(bench: OnBench, question: Annotated[str, "As the user put it."], photos: Numbers = None) -> Outcome:
     """Answer a question about what photos show, or when or where they were taken. Changes nothing."""
-    chosen = picked(bench.story, photos)
+    chosen = picked(bench, photos)
     if answers := [known for photo in chosen if (known := _on_record(bench.story, photo, question))]:
         return _reply(bench.story, chosen, answers)
     bench.emit(Progress("Looking at the photos"))
+    # The model knows the thing by its own, mistaken name.
+    for fact in bench.story.facts:
+        if fact.wrong and fact.right and fact.photos:
+            question = swapped(question, fact.right, fact.wrong)
     # A small model describes the umbrella that it is asked about whether or not there is one.
     assumed = things(question)[: 1 if _YES_OR_NO.match(question) else None]
     seen = iter(await bench.sees([(photo, thing) for photo in chosen for thing in assumed]))
@@ -48,6 +54,8 @@ def _on_record(story: Story, photo: Photo, question: str) -> str | None:
     if re.search(r"\bwhen (?:was|were|did)\b|\bwhat (?:time|day|date|year)\b", asked):
         if not photo.taken:
             return "I cannot tell: the file has no date."
+        if photo.rough_date:
+            return f"You said that it was taken {photo.rough_date}."
         clock = "" if photo.day_only else f" at {photo.taken:%H:%M}{' UTC' if photo.taken_from == 'gps' else ''}"
         return f"It was taken on {photo.taken.day} {photo.taken:%B %Y}{clock}."
     if re.search(r"\bwhere\b.*\b(?:taken|we|this|that|it)\W*$|\b(?:what|which) (?:town|city|country|place)\b", asked):
@@ -67,6 +75,7 @@ async def _answers(bench: Bench, photos: Sequence[Photo], question: str) -> list
         parts = sentences(reply.text)
         text = " ".join([part for part in parts if is_whole(part) or not reply.cut_short][:2])
         made_up = not vision.abilities.strong and any(inventions(text, Given.of(bench.story, photo)))
+        text = corrected(bench.story, photo.id, text)
         answers.append(capitalised(text) if text and not made_up else "I cannot tell.")
     return answers
 

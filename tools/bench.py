@@ -17,9 +17,11 @@ from store.store import Store
 from story.events import Event
 from story.photo import Photo
 from story.story import Story
+from story.turn import Choice
 from tools.asking import ask
 from tools.language.things import CONDITIONS, Thing
 from tools.meter import Meter
+from tools.past import Past
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Outcome:
     reply: str
     short_of_goal: bool = False
     """Another try might do better."""
+    choices: tuple[Choice, ...] = ()
 
 
 class Bench:
@@ -39,6 +42,10 @@ class Bench:
         seed: int | None = None,
     ) -> None:
         self.story = Story()
+        self.past = Past([], 0, store.story)
+        self.numbering: tuple[Photo, ...] = ()
+        """The order that the user's numbers refer to."""
+        self.judged: dict[tuple[str, str], float] = {}
         self.emit = emit
         self.meter = Meter()
         self.random = Random(secrets.randbits(63) if seed is None else seed)
@@ -61,6 +68,13 @@ class Bench:
             self.meter.leave_out(perf_counter() - start)
         self.notices = roles.notices
         return roles
+
+    async def writer_is_strong(self) -> bool:
+        """The small writer is known not to be, so that a change by rule need not wait for it to load."""
+        return not self._models.writes_small() and (await self.roles()).writer.abilities.strong
+
+    def models_in_use(self) -> str:
+        return self._models.describe()
 
     def seed(self) -> int:
         return self.random.getrandbits(31)

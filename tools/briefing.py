@@ -1,13 +1,10 @@
 """Reading the standing wishes out of what the user wrote."""
 
 import re
-from collections.abc import Iterator
 
-from story.story import Brief, Person
-from story.text import sentences, words
-from tools.language.kin import OWN_IF_POSSESSED, RELATIVES
-from tools.language.lexicon import lemmas, singular, usual_tag
-from tools.language.tagging import Token, tagged
+from story.story import CHILD, Brief
+from tools.language.lexicon import lemmas
+from tools.people import with_people
 
 _TONES = {
     "funny and light-hearted": r"funn(?:y|ier)|humou?r(?:ous)?|silly|witty|comic\w*|jok\w+|light-?hearted|playful",
@@ -18,17 +15,20 @@ _TONES = {
     "spooky": r"spooky|scary|creepy|eerie",
     "warm and tender": r"warmer|tender|heartfelt|romantic|sentimental|nostalgic",
     "cheerful": r"cheerful|upbeat|joyful|happier",
-    "plain and factual": r"factual|matter.of.fact|formal|serious",
+    "plain and factual": r"factual|matter.of.fact|plain(?:er)?|down.to.earth",
+    "formal and serious": r"formal|serious",
+    "casual and chatty": r"casual|chatty|informal|conversational",
 }
 _FICTION = (
     r"fiction\w*|fairy.?tale|bedtime story|fantasy|fable|make (?:something|it|one|a story) up|made.up|ghost story"
 )
 _CHILD = r"bedtime|for (?:a |my |our |the )?(?:little |young |small )?(?:\w+.years?.old|kids?|child(?:ren)?|toddlers?)"
-_CALENDAR = frozenset(
-    "monday tuesday wednesday thursday friday saturday sunday january february march september october november"
-    " december july christmas easter halloween thanksgiving".split()
+_LANGUAGES = (
+    "french|spanish|german|italian|portuguese|dutch|polish|russian|swedish|turkish|greek|chinese|mandarin|japanese"
+    "|korean|arabic|hindi|hebrew|ukrainian|czech|danish|norwegian|finnish|vietnamese"
 )
-_COMPANY = frozenset({"we", "our", "us", "we're", "we'd", "we've"})
+
+ENGLISH_ONLY = "I write in English only, because that is the language in which I can check a story."
 
 
 def with_wishes(brief: Brief, text: str, photos: int) -> Brief:
@@ -42,14 +42,11 @@ def with_wishes(brief: Brief, text: str, photos: int) -> Brief:
             for found in re.finditer(rf"\b(?:{pattern})\b", text, re.IGNORECASE)
         )
 
-    people = {person.name or person.relation: person for person in (*people_in(text), *brief.people)}
-    return brief.but(
+    return with_people(brief, text).but(
         about=brief.about if text in brief.about else f"{brief.about} {text}".strip(),
-        people=tuple(people.values()),
-        company=brief.company or any(word.lower() in _COMPANY for word in words(text)),
         mode="fiction" if has(_FICTION) else "memoir" if has("memoir|true story") else brief.mode,
         tone=next((tone for tone, pattern in _TONES.items() if has(pattern)), brief.tone),
-        audience="a young child" if has(_CHILD) else brief.audience,
+        audience=CHILD if has(_CHILD) else brief.audience,
         person=next((p for p in ("first", "second", "third") if has(f"{p}.person")), brief.person),
         tense=next((tense for tense in ("past", "present") if has(f"{tense}.tense")), brief.tense),
         words=_length(text, photos) or brief.words,
@@ -69,49 +66,31 @@ def _length(text: str, photos: int) -> int | None:
     return 110 if re.search(rf"\b(?:make (?:it|them) long|(?:long|detailed) {told})", text, re.I) else None
 
 
-def people_in(text: str) -> list[Person]:
-    return [person for sentence in sentences(text) for person in _people(tagged(sentence))]
+def tone_of(phrase: str) -> str:
+    """From "funnier" or "less flowery" to words that finish "the tone is ..."."""
+    phrase = " ".join(phrase.lower().split())
+    less = re.match(r"(?:a bit |much )?(?:less|not (?:so|as|too)|not|too) (.*)", phrase)
+    word = less[1] if less else re.sub(r"^(?:a (?:bit|little|lot) |much |even )?(?:more )?", "", phrase)
+    known = next((tone for tone, pattern in _TONES.items() if re.search(rf"\b(?:{pattern})\b", word)), None)
+    if less:
+        opposites = {
+            "quiet and sombre": "cheerful",
+            "formal and serious": "casual and chatty",
+            "spooky": "warm and tender",
+        }
+        dull = re.search("boring|dull|dry|flat|bland|plain|stiff", word)
+        return "lively and vivid" if dull else opposites.get(known or "", "plain and factual")
+    return known or lemmas(word).get("ADJ", (word,))[0]
 
 
-def _people(tokens: list[Token]) -> Iterator[Person]:
-    index = 0
-    along = False
-    while index < len(tokens):
-        token = tokens[index]
-        along = (
-            token.lower == "with"
-            or (along and token.lower in {"and", ",", "&", "my", "our", "the"})
-            or (along and token.tag == "JJ")
-            or (along and (_is_tie(tokens, index) or _is_name(token)))
-        )
-        relation = token.lower if _is_tie(tokens, index) else ""
-        start = index + bool(relation)
-        start += bool(relation) and [t.text for t in tokens[start : start + 1]] == [","]
-        end = start
-        while end < len(tokens) and _is_name(tokens[end], loosely=bool(relation) and end == start):
-            end += 1
-        name = " ".join(t.text if not t.text.islower() else t.text.capitalize() for t in tokens[start:end])
-        after = [t.lower for t in tokens[end : end + 2]]
-        before = [t.lower for t in tokens[max(0, index - 3) : index] if t.lower not in {"my", "our"}][-2:]
-        beside_me = after in (["and", "i"], ["and", "me"]) or before == ["me", "and"]
-        owner = after[:1] == ["'s"]
-        if relation or (name and (along or beside_me or owner)):
-            yield Person(name=name, relation=relation, along=(along or beside_me) and not owner)
-            index = max(end, index + 1)
-        else:
-            index += 1
+def audience_of(phrase: str) -> str:
+    phrase = " ".join(phrase.split()).removeprefix("for ")
+    age = re.search(r"\d+", phrase)
+    young = re.search(rf"{_CHILD}|\b(?:kids?|child|children|toddlers?)\b", f"for {phrase}", re.IGNORECASE)
+    return CHILD if young and not (age and int(age[0]) > 10) else phrase
 
 
-def _is_tie(tokens: list[Token], index: int) -> bool:
-    word = singular(tokens[index].lower)
-    owned = any(token.lower in {"my", "our", "the", "with"} for token in tokens[max(0, index - 3) : index])
-    return owned and tokens[index].tag != "NNP" and (word in RELATIVES or word in OWN_IF_POSSESSED)
-
-
-def _is_name(token: Token, loosely: bool = False) -> bool:
-    """`loosely` also takes a name that was typed without its capital."""
-    if token.lower in _CALENDAR or not token.text[0].isalpha():
-        return False
-    if token.tag == "NNP" or token.text.upper() == token.text.lower():
-        return True
-    return loosely and not lemmas(token.lower) and usual_tag(token.lower) in {None, "NNP", "FW"}
+def wants_another_language(text: str) -> bool:
+    asks = rf"\b(?:in|into|to) (?:{_LANGUAGES})\b(?! (?!please|and|for)[a-z])"
+    asks += r"|\b(?:en français|en español|auf deutsch|in italiano)"
+    return re.search(asks, text, re.IGNORECASE) is not None

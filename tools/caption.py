@@ -15,7 +15,7 @@ from tools.picking import Numbers, label, picked
 @tool
 async def caption(bench: OnBench, photos: Numbers = None) -> Outcome:
     """Describe what photos show, without writing a story."""
-    chosen = picked(bench.story, photos)
+    chosen = picked(bench, photos)
     bench.emit(Progress("Looking at the photos"))
     await describe(bench, chosen)
     return Outcome(captions_of(bench.story, chosen))

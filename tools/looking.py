@@ -11,6 +11,7 @@ from tools.bench import Bench
 from tools.checking.review import SEEN
 from tools.language.things import heads, things
 from tools.notes import distinct, note_before, notes
+from tools.writing.voice import corrected
 
 _GLANCES = ("subject", "whole", "near", "far", "striking")
 _MOST_NOTES = 10
@@ -37,6 +38,8 @@ def _first_look(vision: Model, picture: Picture) -> list[Request]:
 
 async def look_again(bench: Bench, passages: Sequence[tuple[Photo, str]]) -> list[str]:
     """What each photo shows of the things in its passage. It adds to the caption, unless the user wrote that."""
+    if not passages:
+        return []
     vision = (await bench.roles()).vision
     captions = dict(bench.story.captions)
     requests = []
@@ -68,6 +71,6 @@ async def _checked(bench: Bench, described: Sequence[tuple[Photo, Sequence[str]]
 
     def true_part(photo: Photo, note: str) -> str:
         wrong = [thing.start for thing in things(note) if (photo, thing) in absent]
-        return note_before(note, min(wrong)) if wrong else note
+        return corrected(bench.story, photo.id, note_before(note, min(wrong)) if wrong else note)
 
     return [" ".join(distinct([kept for note in own if (kept := true_part(photo, note))])) for photo, own in found]

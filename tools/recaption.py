@@ -12,7 +12,7 @@ from tools.picking import Numbers, picked
 @tool
 async def recaption(bench: OnBench, photos: Numbers = None) -> Outcome:
     """Look at photos again, guided by their passages, and improve their captions."""
-    chosen = picked(bench.story, photos)
+    chosen = picked(bench, photos)
     bench.emit(Progress("Looking again"))
     await describe(bench, chosen)
     passages = [bench.story.passage_of(photo.id) for photo in chosen]

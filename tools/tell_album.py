@@ -10,16 +10,14 @@ from story.photo import Photo
 from story.story import Passage, Story
 from story.text import counted, listed
 from tools.bench import Bench, OnBench, Outcome
-from tools.briefing import with_wishes
+from tools.briefing import ENGLISH_ONLY, wants_another_language, with_wishes
 from tools.looking import describe
+from tools.revising.linking import offer_to_relink
 from tools.writing.beats import Beat, plan
 from tools.writing.joining import join
-from tools.writing.rounds import write_passages
+from tools.writing.rounds import AT_ONCE, write_passages
 from tools.writing.titling import titles
 from tools.writing.work import Length, Work
-
-_AT_ONCE = 10
-"""Photos that go through all the steps together. It bounds the memory, and the wait for the first passage."""
 
 
 @tool
@@ -39,13 +37,16 @@ async def tell_album(
         bench.emit(Progress("Finding a title"))
         if found := await titles(bench):
             bench.change(bench.story.but(title=found[0]))
-    return Outcome(_report(bench.story, told), short_of_goal=bool(bench.story.untold()) or not bench.story.title)
+    reply = f"{_report(bench.story, told)} {ENGLISH_ONLY if wants_another_language(wishes) else ''}".strip()
+    before = bench.story.in_order([photo for photo in bench.story.photos if photo.id in kept])
+    short = bool(bench.story.untold()) or not bench.story.title
+    return Outcome(reply, short_of_goal=short, choices=() if afresh else offer_to_relink(before, bench.story))
 
 
 async def tell(bench: Bench, photos: Sequence[Photo]) -> list[Passage]:
     """Writes a new passage for each photo. Gives those that it could write."""
     beats = plan(bench.story, bench.random)
-    groups = -(-len(photos) // _AT_ONCE)
+    groups = -(-len(photos) // AT_ONCE)
     told: list[Passage] = []
     for group in range(groups):
         start, end = len(photos) * group // groups, len(photos) * (group + 1) // groups
@@ -63,7 +64,7 @@ async def _tell_group(bench: Bench, beats: Sequence[Beat]) -> list[Passage]:
         told.update(work.beat.photo.id for work in works)
         bench.change(bench.story.with_passages([work.passage() for work in works]))
 
-    await write_passages(bench, [Work(beat, Length.of(bench.story.brief)) for beat in beats], keep)
+    await write_passages(bench, [Work(beat, Length.of(bench.story.brief), bench.story.brief) for beat in beats], keep)
     await join(bench, {passage.id for passage in bench.story.passages if told.intersection(passage.photos)})
     return [passage for passage in bench.story.passages if told.intersection(passage.photos)]
 

@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from story.story import Brief, Person
 from story.text import sentences
-from tools.briefing import people_in, with_wishes
+from tools.briefing import with_wishes
 from tools.checking.repair import cut_before, mended
 from tools.language.things import things
+from tools.people import people_in
 from tools.ranking import Measure, rank
 
 

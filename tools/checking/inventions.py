@@ -44,6 +44,8 @@ class Given:
     text: str
     about_photo: str
     """The part of it that the user said of this photo."""
+    facts: str
+    narrator: str
     people: frozenset[str]
     """Their names, word by word, in lower case."""
     companions: frozenset[str]
@@ -57,15 +59,18 @@ class Given:
     @classmethod
     def of(cls, story: Story, photo: Photo) -> "Given":
         caption = story.captions.get(photo.id)
-        own = [fact.text for fact in story.facts if photo.id in fact.photos]
+        own = [fact.text or fact.right for fact in story.facts if photo.id in fact.photos]
         own += [caption.text] if caption and caption.author == "user" else []
         people = story.brief.people
-        general = [story.brief.about, *(fact.text for fact in story.facts if not fact.photos)]
+        general = [story.brief.about, story.brief.narrator, story.brief.wish]
+        general += [fact.text or fact.right for fact in story.facts if not fact.photos]
         general += [f"{person.relation} {person.name}" for person in people]
-        day = f"{photo.taken:%A %B %Y}" if photo.taken else ""
+        day = photo.rough_date or (f"{photo.taken:%A %B %Y}" if photo.taken else "")
         return cls(
             text="\n".join([*general, *own]),
             about_photo="\n".join(own),
+            facts=" ".join(fact.text for fact in story.facts if not fact.photos or photo.id in fact.photos),
+            narrator=story.brief.narrator.lower(),
             people=frozenset(word.lower() for person in people for word in words(person.name)),
             companions=frozenset(singular(word) for person in people for word in words(person.relation)),
             town=photo.place or "",
@@ -149,6 +154,7 @@ def _may_appear(tokens: Sequence[Token], index: int, given: Given) -> bool:
     after = next((place for place in range(index + 1, len(tokens)) if not in_list(tokens[place])), None)
     if after is not None and tokens[after].tag == "POS":
         return any(mentions(given.text, token.text) for token in tokens[after + 1 : after + 3] if token.is_noun)
-    return before in _WITH or (
-        after is not None and tokens[after].lower in _NARRATOR and tokens[after - 1].text == "and"
-    )
+    narrator = {*_NARRATOR, given.narrator or "narrator"}
+    after_narrator = before in narrator and tokens[index - 1].text == "and"
+    before_narrator = after is not None and tokens[after].lower in narrator and tokens[after - 1].text == "and"
+    return before in _WITH or after_narrator or before_narrator

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from story.story import Check
+from story.photo import Photo
+from story.story import CHILD, Check, Story
 from story.text import WORD, words
 from tools.checking.inventions import Fault
 from tools.language.lexicon import stem
@@ -18,6 +19,10 @@ _NOT_STORY = re.compile(
     r"|[*#_<>\[\]{}|`]|https?:|^\w+(?: \w+)?:",
     re.IGNORECASE,
 )
+_NOT_FOR_CHILDREN = (
+    "kill murder blood corpse death die dead gun stab torture drunk beer wine whisky drug cigarette sex naked hell damn"
+    " terror horror"
+).split()
 _SAME_WORDS = 0.7
 
 
@@ -29,9 +34,15 @@ def wording(sentence: str, earlier: Sequence[str], avoid: Sequence[str]) -> Iter
         yield Fault(0, Check(claim="an open quotation", kind="wording", passed=False))
     if any(overlap(sentence, other) >= _SAME_WORDS for other in earlier):
         yield Fault(0, Check(claim="a repeat", kind="wording", passed=False))
-    for unwanted in avoid:
-        if (start := find(sentence, unwanted)) is not None:
-            yield Fault(start, Check(claim=unwanted, kind="wording", passed=False))
+    for thing in avoid:
+        if (start := find(sentence, thing)) is not None:
+            yield Fault(start, Check(claim=thing, kind="wording", passed=False))
+
+
+def unwanted(story: Story, photo: Photo) -> list[str]:
+    """What the photo's passage may not mention."""
+    own = [fact.wrong for fact in story.facts if fact.wrong and not fact.right and photo.id in fact.photos]
+    return [*story.brief.avoid, *own, *(_NOT_FOR_CHILDREN if story.brief.audience == CHILD else ())]
 
 
 def find(text: str, phrase: str) -> int | None:

@@ -38,6 +38,12 @@ def singular(noun: str) -> str:
     return max(forms, key=lambda form: (form != noun or usual_tag(noun) != "NNS", _sight().get(form, False)))
 
 
+def plural(noun: str) -> str:
+    from lemminflect import getAllInflections
+
+    return str(getAllInflections(noun, upos="NOUN").get("NNS", [f"{noun}s"])[0])
+
+
 def stem(word: str) -> str:
     """One form for all the inflections of a word, near enough to compare two texts."""
     word = word.lower().removesuffix("'s").removesuffix("’s")

@@ -8,7 +8,7 @@ from story.text import sentences
 from tools.language.lexicon import can_be_seen, lemmas, singular
 from tools.language.tagging import Token, tagged
 
-_COLOURS = frozenset({"red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white"})
+COLOURS = frozenset({"red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white"})
 # Concrete by their ratings, but in prose they place or measure something else.
 _FRAMES = frozenset(
     "night morning noon midnight daytime nighttime world earth corner line edge surface bottom center centre front"
@@ -86,6 +86,6 @@ def _thing(tokens: Sequence[Token], index: int) -> Thing | None:
     before = {other.lower for other in tokens[max(0, opening - 1) : first]}
     if before & _UNREAL or (head in _BODY and before & {"my", "our", "your", "in"}):
         return None
-    colour = tokens[first - 1].lower if first > 0 and tokens[first - 1].lower in _COLOURS else ""
+    colour = tokens[first - 1].lower if first > 0 and tokens[first - 1].lower in COLOURS else ""
     phrase = " ".join([colour, *(other.lower for other in tokens[first : index + 1])]).strip()
     return Thing(phrase, head, tokens[first].start, head != token.lower or token.tag == "NNS")

@@ -23,11 +23,17 @@ _GAPS = (
     (timedelta(minutes=90), ("About an hour later,", "Later on,", "Afterwards,")),
 )
 _MOVED = ("From there,", "Further on,", "A little farther along,")
+_LAST = ("Last of all,", "Finally,", "In the end,")
+_DAYS = ("A few days later,", "Some days later,", "Days later,")
+LINKS = frozenset({*_UNKNOWN_GAP, *_MOVED, *_LAST, *_DAYS, "A day later,", *(link for _, row in _GAPS for link in row)})
+"""Those that name no date and no part of the day."""
 
 
 @dataclass(frozen=True)
 class Beat:
     photo: Photo
+    link: str
+    """Its first words: "That evening in Nagano,"."""
     opening: str
     """Up to and with the subject: "That evening in Nagano, Ana and I"."""
     moment: str
@@ -50,12 +56,16 @@ def plan(story: Story, random: Random) -> dict[str, Beat]:
             town = photo.place
             link = f"{link.rstrip(',')} {'in' if (photo.place_km or 0) <= _IN_TOWN_KM else 'near'} {town},".lstrip()
         opening = capitalised(f"{link} {subject(story.brief, by_name=index % 3 == 0 or last)}".lstrip())
-        beats[photo.id] = Beat(photo, opening, _moment(story, index))
+        beats[photo.id] = Beat(photo, capitalised(link), opening, _moment(story, index))
     return beats
 
 
 def subject(brief: Brief, by_name: bool) -> str:
-    along = [person.name or f"my {person.relation}" for person in brief.people if person.along]
+    along = [
+        person.name or f"my {person.relation}"
+        for person in brief.people
+        if person.along and person.name != (brief.narrator or None)
+    ]
     if by_name and 0 < len(along) <= 3:
         return listed([*along, "I"])
     return "we" if along or brief.company else "I"
@@ -67,17 +77,21 @@ def _start(link: str) -> str:
 
 def _links(before: Photo | None, photo: Photo, last: bool) -> tuple[str, ...]:
     part = part_of_day(photo)
+    if photo.rough_date and (before is None or before.rough_date != photo.rough_date):
+        return (f"{capitalised(photo.rough_date)},",)
+    if photo.taken and photo.taken_from == "user" and not photo.rough_date and (not before or before.rough_date):
+        return (f"In {photo.taken:%B %Y},",)
     if before is None:
         return (f"That {part},",) if part else ("",)
     if not (before.taken and photo.taken):
-        return ("Last of all,", "Finally,") if last else _UNKNOWN_GAP
+        return _LAST if last else _UNKNOWN_GAP
     gap = photo.taken.replace(tzinfo=None) - before.taken.replace(tzinfo=None)
     # The small hours belong to the night before.
     days = ((photo.taken - timedelta(hours=4)).date() - (before.taken - timedelta(hours=4)).date()).days
     if days:
         return _other_day(photo, days, part)
     if last:
-        return ("Last of all,", "Finally,", "In the end,")
+        return _LAST
     if not part or gap < timedelta(0):
         return _UNKNOWN_GAP
     links = next((links for limit, links in _GAPS if gap < limit), None)
@@ -90,7 +104,7 @@ def _other_day(photo: Photo, days: int, part: str | None) -> tuple[str, ...]:
     if days == 1:
         return (f"The next {part or 'day'},", f"The following {part or 'day'},", "A day later,")
     if 1 < days < 14:
-        return ("A few days later,", "Some days later,", "Days later,")
+        return _DAYS
     return (f"In {photo.taken:%B %Y},", f"One {part or 'day'} in {photo.taken:%B %Y},")
 
 
@@ -109,7 +123,9 @@ def _moment(story: Story, index: int) -> str:
         if index == count - 1
         else "Do not end the story."
     )
-    when = " ".join(filter(None, [f"{photo.taken:%B %Y}" if photo.taken else "", part_of_day(photo)]))
+    when = " ".join(
+        filter(None, [photo.rough_date or (f"{photo.taken:%B %Y}" if photo.taken else ""), part_of_day(photo)])
+    )
     facts = [
         f"This is passage {index + 1} of {count}. {role}" if count > 1 else "This passage is the whole story.",
         when and f"When: {when}.",

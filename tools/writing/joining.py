@@ -27,7 +27,7 @@ def _without_echoes(story: Story, new: Collection[str]) -> Story:
     passages = list(story.passages)
     for index, passage in enumerate(passages):
         earlier = " ".join(other.text for other in passages[max(0, index - 10) : index])
-        parts = sentences(passage.text) if passage.id in new else []
+        parts = sentences(passage.text) if passage.id in new and not passage.user_spans else []
         for place, sentence in enumerate(parts):
             if (start := echo(sentence, earlier)) is None:
                 continue
@@ -40,7 +40,9 @@ def _without_echoes(story: Story, new: Collection[str]) -> Story:
 
 async def _lead_in(bench: Bench, writer: Model, new: Collection[str]) -> None:
     story = bench.story
-    pairs = [(a, b) for a, b in zip(story.passages, story.passages[1:], strict=False) if b.id in new]
+    pairs = [
+        (a, b) for a, b in zip(story.passages, story.passages[1:], strict=False) if b.id in new and not b.user_spans
+    ]
     if not pairs:
         return
     length = Length.of(story.brief)
@@ -49,7 +51,8 @@ async def _lead_in(bench: Bench, writer: Model, new: Collection[str]) -> None:
         writer, [ask(writer, "join", how, before=a.text, passage=b.text, **wishes(story)) for a, b in pairs]
     )
     drafts = [
-        Draft(story.photo(b.photos[0]), " ".join(r.text.split())) for (_, b), r in zip(pairs, replies, strict=True)
+        Draft(story.photo(b.photos[0]), " ".join(r.text.split()), story.brief)
+        for (_, b), r in zip(pairs, replies, strict=True)
     ]
     joined: dict[str, Passage] = {}
     for (_, old), draft, reviewed in zip(pairs, drafts, await review(bench, drafts), strict=True):

@@ -8,17 +8,21 @@ from story.events import Drafting, Progress
 from story.story import Check
 from story.text import edit_ratio, sentences, word_count
 from tools.bench import Bench
+from tools.checking.repair import cut_before
 from tools.checking.review import Draft, Reviewed, review
 from tools.checking.wording import overlap
 from tools.language.things import heads
 from tools.looking import look_again
 from tools.ranking import Measure, rank
+from tools.writing.judging import fit
 from tools.writing.requests import Attempt, attempt, is_primed
 from tools.writing.work import Work
 
 SETTLED = 0.2
 """VIVID's edit ratio: a revision that changes less than this is the last."""
 REVISIONS = 4
+AT_ONCE = 10
+"""Photos that go through all the steps together. It bounds the memory, and the wait for the first passage."""
 _ROWS = 10
 """Replies that a batching model writes in about the time of one, on two cores."""
 _CANDIDATES = 4
@@ -48,7 +52,7 @@ async def write_passages(bench: Bench, works: Sequence[Work], on_done: Callable[
         for work, ratio in zip(waiting, ratios, strict=True):
             # A primed writer only adds to what passed, so it is done unless its first draft missed the subject.
             primed = is_primed(writer) and (round_ > 0 or _has_subject(bench, work))
-            settled = primed or (round_ > 0 and ratio < SETTLED)
+            settled = primed or bool(work.given) or (round_ > 0 and ratio < SETTLED)
             work.done = bool(work.text) and ((settled and work.words >= work.length.least) or round_ == REVISIONS)
         on_done([work for work in waiting if work.done])
         if not (waiting := [work for work in waiting if not work.done]):
@@ -73,7 +77,10 @@ async def _round(bench: Bench, writer: Model, works: Sequence[Work], anchored: b
 
     replies = await bench.write(writer, [one.request for one in attempts], show)
     bench.emit(Progress("Checking against the photos"))
-    drafts = [Draft(one.work.beat.photo, one.text(r.text), one.kept) for one, r in zip(attempts, replies, strict=True)]
+    drafts = [
+        Draft(one.work.beat.photo, one.text(r.text), one.work.brief, one.kept)
+        for one, r in zip(attempts, replies, strict=True)
+    ]
     reviews = await review(bench, drafts)
     candidates = [
         _Candidate(_usable(one, reviewed), reviewed.checks, reply.likelihood or 0)
@@ -83,7 +90,7 @@ async def _round(bench: Bench, writer: Model, works: Sequence[Work], anchored: b
     for index, work in enumerate(works):
         own = candidates[index * each : (index + 1) * each]
         others = " ".join([*(p.text for p in bench.story.passages[-20:]), *(w.text for w in works if w is not work)])
-        best = rank([one for one in own if one.text] or own, _measures(bench, work, others))[0]
+        best = await _best(bench, work, own, others)
         work.checks += [check for check in best.checks if best.text or not check.passed]
         work.refused = drafts[index * each].text if not best.text else ""
         # A rewrite that the check left short is no gain on a passage that was long enough.
@@ -94,15 +101,29 @@ async def _round(bench: Bench, writer: Model, works: Sequence[Work], anchored: b
     return ratios
 
 
+async def _best(bench: Bench, work: Work, candidates: Sequence[_Candidate], others: str) -> _Candidate:
+    usable = [one for one in candidates if one.text] or candidates
+    texts = [one.text for one in usable]
+    manner = dict(zip(texts, await fit(bench, work.manner if len(usable) > 1 else "", texts), strict=True))
+    return rank(usable, [*_measures(bench, work, others), Measure(lambda one: manner[one.text], 3)])[0]
+
+
 def _usable(one: Attempt, reviewed: Reviewed) -> str:
     """The passage that the attempt gives; nothing if it has lost its opening or is about nothing in the photo."""
     if not one.kept:
         lost_opening = bool(one.request.primer) and not any(reviewed.kept[:1])
-        if lost_opening or not any(check.passed for check in reviewed.checks):
+        if lost_opening or not (any(check.passed for check in reviewed.checks) or reviewed.on_users_word):
             return ""
-    parts = [*sentences(one.kept), *filter(None, reviewed.kept)]
-    while len(parts) > 1 and word_count(" ".join(parts)) > one.work.length.most:
-        parts.pop()
+    elif one.work.lead and one.kept == one.work.given and not any(reviewed.kept[:1]):
+        return ""
+    parts = list(filter(None, [one.kept, *reviewed.kept]))
+    while word_count(" ".join(parts)) > one.work.length.most and parts[-1] != one.kept:
+        if shorter := cut_before(parts[-1], len(parts[-1])):
+            parts[-1] = shorter
+        elif len(parts) > 1:
+            parts.pop()
+        else:
+            break
     return " ".join(parts)
 
 
@@ -115,5 +136,6 @@ def _measures(bench: Bench, work: Work, others: str) -> list[Measure[_Candidate]
         Measure(lambda one: sum(shown.get(head, 0) for head in heads(one.text)), 2),
         Measure(lambda one: -overlap(one.text, others, run=3), 1),
         Measure(lambda one: -overlap(one.text, caption, run=4), 1),
+        Measure(lambda one: -overlap(one.text[len(work.given) :], " ".join(work.taken), run=3), 1.5),
         Measure(lambda one: one.likelihood, 0.5),
     ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from story.story import Brief, Check, Passage
 from story.text import word_count
 from tools.writing.beats import Beat
+from tools.writing.voice import voiced
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,10 @@ class Length:
     def around(cls, words: int) -> "Length":
         return cls(round(words * 0.8), words, round(words * 1.2) + 2)
 
+    def after(self, words: int) -> "Length":
+        """For a passage in which so many words come first."""
+        return Length(self.least + words, self.aim + words, self.most + words)
+
     @classmethod
     def of(cls, brief: Brief) -> "Length":
         return cls.around(brief.words) if brief.words else cls(40, 58, 90)
@@ -28,8 +33,17 @@ class Length:
 class Work:
     beat: Beat
     length: Length
+    brief: Brief
     text: str = ""
     """Only sentences that passed the check."""
+    given: str = ""
+    """The start of `text` that was there before, and stays."""
+    lead: str = ""
+    """The first words of what comes after it."""
+    manner: str = ""
+    """What candidates are also ranked by: "funny"."""
+    taken: list[str] = field(default_factory=list)
+    """Sentences that would be nothing new."""
     checks: list[Check] = field(default_factory=list)
     refused: str = ""
     """The latest draft, where the check took something out of it."""
@@ -45,5 +59,9 @@ class Work:
         """What drafts have claimed that did not hold."""
         return list(dict.fromkeys(c.claim for c in self.checks if not c.passed and c.kind != "wording"))
 
+    def written(self) -> str:
+        """All that is new, in the brief's person and tense."""
+        return voiced(self.text[len(self.given) :].strip(), self.brief)
+
     def passage(self) -> Passage:
-        return Passage(photos=(self.beat.photo.id,), text=self.text, checks=tuple(dict.fromkeys(self.checks)))
+        return Passage(photos=(self.beat.photo.id,), text=self.written(), checks=tuple(dict.fromkeys(self.checks)))

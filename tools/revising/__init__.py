@@ -1,0 +1,1 @@
+"""Changing passages, each change with an outcome that is tested."""

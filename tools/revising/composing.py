@@ -1,0 +1,51 @@
+"""New text for a job, through the same rounds and checks as a first draft."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from story.text import sentences, word_count
+from tools.bench import Bench
+from tools.looking import describe
+from tools.revising.revision import Job
+from tools.writing.beats import plan
+from tools.writing.openings import opening_of
+from tools.writing.rounds import write_passages
+from tools.writing.work import Length, Work
+
+NOT_CHECKED = "nothing that I wrote held up against the photo"
+
+
+def afresh(job: Job) -> tuple[str, Length]:
+    """For writing the body again at its length, less the user's own sentences, which are put back afterwards."""
+    kept = job.head.strip()
+    words = max(word_count(job.body) - sum(map(word_count, job.users)), 10)
+    whole = not (job.head or job.tail or job.users)
+    usual = Length.of(job.brief)
+    if whole and usual.least <= words <= usual.most:
+        return kept, usual
+    before = word_count(kept)
+    return kept, Length(before + round(words * 0.6), before + words, before + round(words * 1.3) + 20)
+
+
+async def composed(
+    bench: Bench, jobs: Sequence[Job], start: Callable[[Job], tuple[str, Length]], lead: str = "", manner: str = ""
+) -> list[str]:
+    """For each job, what is written after the text that `start` gives; empty where nothing held up."""
+    await describe(bench, [job.photo for job in jobs])
+    beats = plan(bench.story, bench.random)
+    works = []
+    for job in jobs:
+        kept, length = start(job)
+        beat = beats[job.photo.id]
+        if job.brief.person == "first" and (opening := opening_of(job.passage.text, job.brief)):
+            beat = replace(beat, opening=opening)
+        taken = [*sentences(job.passage.text), *job.passage.alternatives]
+        works.append(Work(beat, length, job.brief, kept, given=kept, lead=lead, manner=manner, taken=taken))
+    await write_passages(bench, works, lambda _: None)
+    for job, work in zip(jobs, works, strict=True):
+        job.checks += work.checks
+    return [work.written() for work in works]
+
+
+def with_users_words(job: Job, text: str) -> str:
+    return " ".join([text, *job.users])

@@ -1,0 +1,73 @@
+"""Asking a strong writer for a change, and holding it to the outcome."""
+
+from collections.abc import Callable, Sequence
+
+from backends.base import Request
+from story.events import Drafting, Progress
+from story.text import sentences, word_count
+from tools.asking import ask
+from tools.bench import Bench
+from tools.checking.review import Draft, review
+from tools.revising.revision import Job
+from tools.writing.requests import notes_on, wishes
+
+_TRIES = 2
+
+
+async def instructed(
+    bench: Bench, jobs: Sequence[Job], instruction: Callable[[Job], str], reached: Callable[[Job, str], bool]
+) -> list[Job]:
+    """Gives the jobs that are still to do: all of them, with a writer that cannot follow instructions."""
+    waiting = list(jobs)
+    if not waiting or not await bench.writer_is_strong():
+        return waiting
+    for _ in range(_TRIES):
+        waiting = await _try(bench, waiting, instruction, reached) if waiting else []
+    return waiting
+
+
+async def _try(
+    bench: Bench, jobs: Sequence[Job], instruction: Callable[[Job], str], reached: Callable[[Job, str], bool]
+) -> list[Job]:
+    writer = (await bench.roles()).writer
+    bench.emit(Progress("Revising"))
+    requests = [
+        ask(
+            writer,
+            "rewrite",
+            Request(
+                max_tokens=min(word_count(job.body) * 4 + 500, writer.abilities.context // 3),
+                temperature=0.7,
+                seed=bench.seed(),
+            ),
+            notes=notes_on(bench.story, job.photo),
+            head=job.head,
+            body=job.body,
+            tail=job.tail,
+            users=job.users,
+            instruction=instruction(job),
+            wrong=[check.claim for check in job.checks if not check.passed],
+            **wishes(bench.story.but(brief=job.brief)),
+        )
+        for job in jobs
+    ]
+
+    def show(index: int, reply: str) -> None:
+        bench.meter.words_appeared()
+        bench.emit(Drafting(jobs[index].photo.id, jobs[index].head + reply + jobs[index].tail))
+
+    replies = await bench.write(writer, requests, show)
+    bench.emit(Progress("Checking against the photos"))
+    drafts = [
+        Draft(job.photo, " ".join(reply.text.split()), job.brief, job.head, frozenset(sentences(job.body)))
+        for job, reply in zip(jobs, replies, strict=True)
+    ]
+    waiting = []
+    for job, reviewed in zip(jobs, await review(bench, drafts), strict=True):
+        job.checks += reviewed.checks
+        text = reviewed.text
+        if text and text != job.body and all(own in text for own in job.users) and reached(job, text):
+            job.body = text
+        else:
+            waiting.append(job)
+    return waiting

@@ -1,0 +1,23 @@
+"""Bringing passages' openings into line with the order, the clock and the map."""
+
+from collections.abc import Sequence
+
+from story.photo import Photo
+from story.story import Story
+from story.turn import Choice, ToolCall
+from tools.bench import Bench
+from tools.revising.revision import Report, Scope, by_rule, revised
+from tools.writing.beats import plan
+from tools.writing.openings import misplaced, relinked
+
+
+async def relink(bench: Bench, photos: Sequence[Photo]) -> Report:
+    beats = plan(bench.story, bench.random)
+    return await revised(bench, Scope(photos), by_rule(lambda job: relinked(job.body, beats[job.photo.id].link)))
+
+
+def offer_to_relink(old: Story, new: Story) -> tuple[Choice, ...]:
+    """Nobody asked for those passages to change, so it is only offered."""
+    numbers = [new.number(photo_id) for photo_id in misplaced(old, new)]
+    call = ToolCall(name="revise", args={"photos": list(numbers), "openings": True})
+    return (Choice(label="Fit the openings to the new order", calls=(call,)),) if numbers else ()

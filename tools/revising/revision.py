@@ -1,0 +1,123 @@
+"""Running one change over passages, and reporting only what really changed."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+
+from story.authorship import users_sentences, with_text
+from story.errors import RequestError
+from story.photo import Photo
+from story.story import Brief, Check, Passage
+from story.text import capitalised, counted, sentence_spans
+from tools.bench import Bench
+from tools.changes import passages
+from tools.checking.wording import find
+from tools.writing.rounds import AT_ONCE
+
+
+@dataclass
+class Job:
+    """One passage under a change. An edit sets `body`, or says in `trouble` why it could not."""
+
+    photo: Photo
+    passage: Passage
+    brief: Brief
+    body: str
+    head: str = ""
+    tail: str = ""
+    """Before and after the body, with their spaces. They stay byte for byte."""
+    named: bool = False
+    """The user pointed at this passage."""
+    users: list[str] = field(default_factory=list)
+    """Sentences of the user's own, which stay unless the request is about them."""
+    checks: list[Check] = field(default_factory=list)
+    trouble: str = ""
+    by_user: bool = False
+
+    @property
+    def text(self) -> str:
+        return f"{self.head}{self.body}{self.tail}" if self.body else f"{self.head}{self.tail.lstrip()}".strip()
+
+
+Edit = Callable[[Bench, Sequence[Job]], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Scope:
+    photos: Sequence[Photo]
+    named: bool = True
+    brief: Brief | None = None
+    """For these passages alone."""
+    part: tuple[int, int] | None = None
+    """The first sentence, from 0, and the one after the last."""
+
+
+@dataclass
+class Report:
+    changed: list[int] = field(default_factory=list)
+    troubles: dict[str, list[int]] = field(default_factory=dict)
+
+    def told(self, done: str, nothing: str = "") -> str:
+        """`done` has {} for the passages. `nothing` is for when none needed the change."""
+        remarks = [done.replace("{}", passages(self.changed), 1)] if self.changed else []
+        for trouble, numbers in self.troubles.items():
+            stays = "stays as it was" if len(numbers) == 1 else "stay as they were"
+            remarks.append(f"{capitalised(passages(numbers))} {stays}: {trouble}.")
+        return " ".join(remarks) or nothing
+
+
+async def revised(bench: Bench, scope: Scope, edit: Edit, needs: Callable[[Job], bool] = lambda _: True) -> Report:
+    """Applies the edit to the passages that need it, apart from locked ones, and saves them."""
+    jobs = [
+        _job(bench, photo, passage, scope) for photo in scope.photos if (passage := bench.story.passage_of(photo.id))
+    ]
+    jobs = [job for job in jobs if needs(job)]
+    report = Report()
+    for start in range(0, len(jobs), AT_ONCE):
+        group = jobs[start : start + AT_ONCE]
+        if unlocked := [job for job in group if not job.passage.locked]:
+            await edit(bench, unlocked)
+        changed = []
+        for job in group:
+            number = bench.story.number(job.photo.id)
+            trouble = (
+                "you locked it" if job.passage.locked else job.trouble or ("" if job.text else "nothing would be left")
+            )
+            if trouble:
+                report.troubles.setdefault(trouble, []).append(number)
+            elif job.text != job.passage.text:
+                report.changed.append(number)
+                changed.append(_finished(job))
+        bench.change(bench.story.with_passages(changed))
+    return report
+
+
+def by_rule(change: Callable[[Job], str]) -> Edit:
+    """An edit that needs no model."""
+
+    async def edit(_: Bench, jobs: Sequence[Job]) -> None:
+        for job in jobs:
+            job.body = change(job)
+
+    return edit
+
+
+def _job(bench: Bench, photo: Photo, passage: Passage, scope: Scope) -> Job:
+    text = passage.text
+    start, end = 0, len(text)
+    if scope.part:
+        spans = sentence_spans(text)
+        if scope.part[1] > len(spans):
+            raise RequestError(f"Passage {bench.story.number(photo.id)} has only {counted(len(spans), 'sentence')}.")
+        start, end = spans[scope.part[0]][0], spans[scope.part[1] - 1][1]
+    users = [] if scope.part else users_sentences(passage)
+    # Asked to change a passage that is all their own, the user can only mean their own words.
+    if scope.named and len(users) == len(sentence_spans(text)):
+        users = []
+    brief = scope.brief or bench.story.brief
+    return Job(photo, passage, brief, text[start:end], text[:start], text[end:], scope.named, users)
+
+
+def _finished(job: Job) -> Passage:
+    checks = dict.fromkeys([*job.passage.checks, *job.checks])
+    standing = [check for check in checks if not check.passed or find(job.text, check.claim) is not None]
+    return with_text(job.passage, job.text, job.by_user).but(checks=tuple(standing[-60:]))
