@@ -59,7 +59,7 @@ def _together(first: Opening, second: Opening) -> Opening:
         return "but" if first == "comma" else first
     if second == "but" and first == "main":
         return first
-    return first if second == "comma" else second
+    return first if second == "comma" and first != "preposition" else second
 
 
 def _opening(words: list[Word], index: int) -> Opening | None:
@@ -70,7 +70,7 @@ def _opening(words: list[Word], index: int) -> Opening | None:
         is_determiner = after.tag in {"NN", "JJ"} or (after.tag[0] == "V" and at(words, index + 2).tag == "NN")
         if is_determiner or is_preposition(before):
             return None
-    if word.lower == "like" and before.lower in NOMINATIVES | {"you"}:
+    if (word.lower == "like" and before.lower in NOMINATIVES | {"you"}) or (before.lower, word.lower) == ("a", "while"):
         return None
     if word.lower == "as" and (after.lower in {"a", "an"} or at(words, index - 2).lower == "as"):
         return "preposition"

@@ -12,9 +12,9 @@ Agreement = Literal["I", "one", "many"]
 _AUXILIARY_ROWS: tuple[tuple[str, Tense, str], ...] = (
     ("be", "present", "am is are 'm 's 're isn't aren't"),
     ("be", "past", "was were wasn't weren't"),
-    ("have", "present", "has 've hasn't haven't"),
+    ("have", "present", "have has 've hasn't haven't"),
     ("have", "past", "had 'd hadn't"),
-    ("do", "present", "does doesn't don't"),
+    ("do", "present", "do does doesn't don't"),
     ("do", "past", "did didn't"),
     ("can", "present", "can can't cannot"),
     ("can", "past", "could couldn't"),
@@ -25,7 +25,7 @@ _AUXILIARY_ROWS: tuple[tuple[str, Tense, str], ...] = (
     ("must", "present", "must mustn't should shouldn't shall ought"),
 )
 AUXILIARIES = {word: (lemma, tense) for lemma, tense, row in _AUXILIARY_ROWS for word in row.split()}
-"""With lemma and tense. "Have" and "do" are missing, because they may be infinitives."""
+"""With lemma and tense."""
 MODALS = frozenset({"can", "will", "may", "must"})
 
 _FIXED = {

@@ -16,6 +16,8 @@ _SPEECH = re.compile(r"""“[^”]*”?|"[^"]*"?|(?<![^\s(])['‘](?=[^\W\d])(?:
 _CLITIC = re.compile(r"(i|we|he|she|they|you|it|that|there|here|what|who)('(?:s|m|re|ve|d|ll))")
 _ADVERBS = frozenset("not never also just still then always almost even now once soon only all both each".split())
 
+_NOUNS_TOO = frozenset({"top", "front", "bottom", "middle", "past"})
+
 
 @dataclass(eq=False)
 class Word:
@@ -34,11 +36,16 @@ class Word:
 
     @property
     def forms(self) -> dict[str, str]:
-        return {} if self.tag in {"NNP", "IN", "DT", "PRP"} and self.lower != "like" else readings(self.lower)
+        never = self.tag in {"NNP", "IN", "DT", "PRP", "RB", "RP"} and self.lower != "like"
+        return {} if never else readings(self.lower)
 
     @property
     def can_be_noun(self) -> bool:
-        return self.tag.startswith("NN") or (self.tag[0] in "VJ" and "NOUN" in lemmas(self.lower))
+        return (
+            self.tag.startswith("NN")
+            or self.lower in _NOUNS_TOO
+            or (self.tag[0] in "VJ" and "NOUN" in lemmas(self.lower))
+        )
 
     @property
     def is_adverb(self) -> bool:
@@ -88,10 +95,14 @@ def _words(sentence: str, offset: int) -> list[Word]:
             words += [Word(token.text[:cut], start, tag), Word(token.text[cut:], start + cut, "MD")]
         elif token.tag == "POS":
             words.append(Word(sentence[token.start : token.end], start, "POS"))
+        elif token.lower in {"do", "have"} and (words or not sentence.endswith("?")):
+            words.append(Word(token.text, start, "VBP"))  # Unless it opens a question, it may be an infinitive.
         elif token.lower in AUXILIARIES and (token.tag != "NNP" or "'" in token.lower):
             words.append(Word(token.text, start, "MD"))
         else:
             usual = (usual_tag(token.lower) or token.tag).split("|")[0]
+            if usual == "NNS" and lemmas(token.lower).keys() == {"VERB"}:
+                usual = "VBZ"
             keep = token.tag in {"NNP", "PRP"} or usual.startswith("NNP") or not token.text[0].isalnum()
             words.append(Word(token.text, start, token.tag if keep else usual))
     return words

@@ -41,9 +41,14 @@ def person_of(text: str) -> Person | None:
     sentences = narration(text)
     if any(_in_first(sentence, finite_verbs(sentence)) for sentence in sentences):
         return "first"
-    if any(word.lower in {*_YOU, *_YOU_ALL} for sentence in sentences for word in sentence):
+    verbs = [verb for sentence in sentences for verb in finite_verbs(sentence)]
+    looks_back = any(verb.tense == "past" for verb in verbs)
+    anyone = {
+        verb.subject.head for verb in verbs if looks_back and verb.tense == "present" and verb.lemma != "remember"
+    }
+    if any(word.lower in {*_YOU, *_YOU_ALL} and word not in anyone for sentence in sentences for word in sentence):
         return "second"
-    heads = [verb.subject.head for sentence in sentences for verb in finite_verbs(sentence)]
+    heads = [verb.subject.head for verb in verbs]
     return "third" if any(h.tag == "NNP" or h.lower in {"he", "she", "they", "narrator"} for h in heads) else None
 
 
@@ -56,7 +61,7 @@ def in_person(text: str, person: Person, narrator: str = "", was: Person = "firs
         return text
     name = narrator.strip() or _NAMELESS
     sentences = narration(text)
-    if was == "third" and _is_unclear(sentences, name):
+    if was == "third" and _is_unclear(sentences, name, plural):
         return None
     teller = _Teller(text, person, name)
     for sentence in sentences:
@@ -69,6 +74,8 @@ def in_person(text: str, person: Person, narrator: str = "", was: Person = "firs
             )
         for mention in mentions:
             teller.retell(mention, sentence, verbs)
+        if any(word.lower in _pronouns(name) for word in sentence):
+            teller.named = False
     return edited(text, teller.edits)
 
 
@@ -76,7 +83,7 @@ def _in_first(sentence: list[Word], verbs: list[Verb]) -> list[_Mention]:
     mentions = []
     for index, word in enumerate(sentence):
         before = at(sentence, index - 1)
-        numeral = word.text == "I" and before.tag == "NNP" and not _verbs_of(word, verbs)
+        numeral = word.text == "I" and before.tag == "NNP" and (before.text == "War" or not _verbs_of(word, verbs))
         pit = word.lower == "mine" and before.tag in {"DT", "JJ", "NN", "PRP$"}
         if numeral or pit or word.text == "US":
             continue
@@ -95,12 +102,14 @@ def _in_second(sentence: list[Word], verbs: list[Verb], plural: bool) -> list[_M
         if word.lower == "you":
             companion = _companion_after(sentence, index, verbs)
             acts = _verbs_of(companion[-1] if companion else word, verbs)
-            several = at(sentence, index + 1).lower in {"both", "all", "two"} or (
-                at(sentence, index - 1).lower == "of"
-                and at(sentence, index - 2).lower in {"both", "all", "two", "each"}
+            party = (
+                (plural or _is_several(sentence, index))
+                and not companion
+                and not any(verb.subject.joined for verb in acts[:1])
             )
-            party = (plural or several) and not companion and not any(verb.subject.joined for verb in acts[:1])
-            mentions.append(_Mention(word, word, _SUBJECT if acts else _OBJECT, party, companion))
+            before = at(sentence, index - 1)
+            governed = is_preposition(before) or before.forms or before.tag in {"MD", "CC", "RP"}
+            mentions.append(_Mention(word, word, _OBJECT if governed and not acts else _SUBJECT, party, companion))
         elif word.lower in {*_YOU, *_YOU_ALL}:
             case = (_YOU if word.lower in _YOU else _YOU_ALL).index(word.lower)
             mentions.append(_Mention(word, word, case, word.lower == "yourselves" or (plural and case != _SELF)))
@@ -113,7 +122,7 @@ def _in_third(sentence: list[Word], verbs: list[Verb], name: str, plural: bool) 
     for index, word in enumerate(sentence):
         end = index + len(parts)
         if word.lower in _THEY and not _is_of_things(sentence, index):
-            mentions.append(_Mention(word, word, _THEY.index(word.lower), plural))
+            mentions.append(_Mention(word, word, _THEY.index(word.lower), plural or _is_several(sentence, index)))
         elif (
             parts
             and [other.lower for other in sentence[index:end]] == parts
@@ -130,9 +139,12 @@ def _in_third(sentence: list[Word], verbs: list[Verb], name: str, plural: bool) 
     return mentions
 
 
-def _is_unclear(sentences: list[list[Word]], name: str) -> bool:
+def _is_unclear(sentences: list[list[Word]], name: str, plural: bool) -> bool:
     others = False
     for sentence in sentences:
+        named = [m for m in _in_third(sentence, finite_verbs(sentence), name, plural) if m.first.lower not in _THEY]
+        # With company, "they" after the name alone may be either; without, so may "they" after "Ana and Ben".
+        others = others or any(bool(mention.companion) != plural for mention in named)
         for index, word in enumerate(sentence):
             if word.lower in _pronouns(name) and _pronouns(name) is not _THEY:
                 return True
@@ -147,6 +159,13 @@ def _is_of_things(sentence: list[Word], index: int) -> bool:
     earlier = sentence[:index]
     nobody = not any(word.tag == "NNP" or word.lower in {"they", "narrator"} for word in earlier)
     return nobody and any(map(_is_plural_noun, earlier)) and sentence[index].lower == "their"
+
+
+def _is_several(sentence: list[Word], index: int) -> bool:
+    """As in "you both" and "the two of them"."""
+    counts = {"both", "all", "two", "three", "each"}
+    is_part = at(sentence, index - 1).lower == "of" and at(sentence, index - 2).lower in counts
+    return is_part or at(sentence, index + 1).lower in counts
 
 
 def _is_plural_noun(word: Word) -> bool:

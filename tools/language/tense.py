@@ -38,7 +38,17 @@ def _edit(verb: Verb, tense: Tense) -> Edit:
 def _story_verbs(text: str) -> list[Verb]:
     by_sentence = [[verb for verb in finite_verbs(words) if verb.lemma != "must"] for words in narration(text)]
     looks_back = any(verb.tense == "past" and not _is_timeless(verb) for verbs in by_sentence for verb in verbs)
-    return [verb for verbs in by_sentence for verb in verbs if not _is_aside(verb, verbs, looks_back)]
+    told = [verb for verbs in by_sentence for verb in verbs if not _is_aside(verb, verbs, looks_back)]
+    if looks_back and all(_may_be_noun(verb) for verb in told if verb.tense == "present"):
+        return [verb for verb in told if verb.tense != "present"]
+    return told
+
+
+def _may_be_noun(verb: Verb) -> bool:
+    """As in "stone steps" and "the tree leaves". That alone is no proof that a past story has slipped."""
+    has_object = bool(verb.clause) and verb.clause[0].opens_noun_phrase
+    goes_on = verb.word.tag == "VBZ" and len(verb.clause) > 1 and verb.word.lower != "leaves"
+    return verb.word.can_be_noun and verb.subject.head.tag not in {"PRP", "NNP"} and not (has_object or goes_on)
 
 
 def _is_aside(verb: Verb, sentence: list[Verb], looks_back: bool) -> bool:

@@ -15,6 +15,11 @@ from tools.language.subjects import NOMINATIVES, Subject, alone, is_preposition,
 _BEFORE_SUBJECT = frozenset("stand lie sit rise loom come hang go run stretch grow say ask whisper shout reply".split())
 """Verbs that may come first: "beyond the wall stood a tower"."""
 _TAKE_OF = frozenset("smell taste speak think dream whisper tell talk consist".split())
+_PLACED = frozenset(
+    "nestle perch tuck park line dot surround fill cover frame flank bathe scatter huddle stack".split()
+)
+"""Their past forms mostly describe: "a town nestled in the hills"."""
+_DIRECTIONS = frozenset("inside away back out off into onto toward towards closer forward aside".split())
 _POSSIBLE, _LIKELY, _CERTAIN = 0, 3, 5
 
 
@@ -84,6 +89,8 @@ class _Reader:
     def _later_verb(self, index: int, piece: Piece) -> Verb | None:
         """A second verb in a piece: "the road we took | led"."""
         rest = self.words[self.words.index(self.verbs[-1].word) + 1 : index]
+        if self.words[0].lower == "what" and self.main is None:
+            self.waiting = alone(self.words[0])
         subject = self.waiting or subject_in(rest) or self.verbs[-1].subject
         if self._is_auxiliary(index):
             return self._verb(index, subject, piece)
@@ -105,10 +112,16 @@ class _Reader:
                 continue
             if self._is_auxiliary(index) or self._follows_its_pronoun(index, verb):
                 return verb
+            if best and best.tense != "present" and verb.tense == "present" and not self._may_describe(best):
+                continue
             score = self._score(index, verb)
             if score >= needed + self._doubt(verb, piece):
                 best, needed = verb, score + 1
         return best
+
+    def _may_describe(self, verb: Verb) -> bool:
+        """As in "a street lined with trees"."""
+        return "VBN" in verb.word.forms and is_preposition(at(list(verb.clause), 0))
 
     def _needed(self, piece: Piece, ahead: list[Piece]) -> int:
         if piece.opening in {"main", "comma"} and self.main is None:
@@ -123,10 +136,9 @@ class _Reader:
 
     def _doubt(self, verb: Verb, piece: Piece) -> int:
         """After a past verb, "stone steps" is far likelier a thing than a slip into the present."""
-        slips = verb.tense == "present" and verb.word.can_be_noun and self.verbs and self.verbs[-1].tense == "past"
-        if slips:
-            return _LIKELY
-        return -1 if verb.tense == "present" and self.verbs and piece.opening == "and" else 0
+        if verb.tense == "present" and self.verbs and self.verbs[-1].tense == "past":
+            return _LIKELY if verb.word.can_be_noun or piece.opening == "and" else 0
+        return -1 if verb.tense == "present" and self.verbs and piece.opening in {"and", "but"} else 0
 
     def _subject(self, index: int, piece: Piece) -> Subject | None:
         word, before = self.words[index], self._before(index)
@@ -138,6 +150,8 @@ class _Reader:
             return after or alone(before)
         lead = self.words[piece.start : self.words.index(before) + 1] if before.text else []
         subject = subject_in(lead)
+        if self.waiting and piece.opening == "and" and self.verbs and at(lead, 0).tag == "JJ" and len(lead) == 1:
+            return self.waiting
         if subject is None and (auxiliary or _BEFORE_SUBJECT & set(word.forms.values())):
             opens = at(self.words, index + 1).tag in {"DT", "CD"}
             return self.waiting or after or alone(before) if auxiliary else after if opens else None
@@ -153,12 +167,13 @@ class _Reader:
             verb = self._verb(index, alone(antecedent if antecedent and refers else self.words[piece.start - 1]), piece)
             rival = word.tag.startswith("NN") and self._is_auxiliary(index + 1)
             return None if rival else verb
-        after = subject_after(self.words[index + 1 : piece.end])
+        after = subject_after(self.words[index + 1 :])
         if self._is_auxiliary(index):
             asks = after and (after.head.lower in NOMINATIVES or self.words[-1].text == "?")
             known = self.waiting or (self._partner(piece).subject if self.verbs else None)
             return self._verb(index, (after if asks else known) or after or alone(word), piece)
-        if at(self.words, piece.start - 1).text == '"' and after and _BEFORE_SUBJECT & set(word.forms.values()):
+        inverted = at(self.words, index - 1).text in {'"', "Then", "Now"} and _BEFORE_SUBJECT & set(word.forms.values())
+        if inverted and after:
             return self._verb(index, after, piece)
         if self.waiting and piece.opening == "comma":
             verb = self._verb(index, self.waiting, piece)
@@ -207,9 +222,10 @@ class _Reader:
         if last.tag == "VBN" or (last.tag == "VBD" and "VBN" in last.forms) or after.lower == "by":
             return False
         describes = after.tag.startswith("NN") and (last.can_be_noun or last.tag == "JJ")
+        quality = last.tag == "JJ" and at(between, len(between) - 2).tag not in {"DT", "PRP$"}
         if word.tag == "VBD":
-            return True
-        return not (describes or partner.lemma == "be" or (last.tag == "JJ" and not is_preposition(after)))
+            return not (quality and partner.lemma == "be" and not after.text.isalpha())
+        return not (describes or partner.lemma == "be" or (quality and not is_preposition(after)))
 
     def _present_goes_on(self, index: int, partner: Verb, between: list[Word]) -> bool:
         word, after = self.words[index], at(self.words, index + 1)
@@ -224,7 +240,7 @@ class _Reader:
                 return False
         if not word.can_be_noun and "ADJ" not in lemmas(word.lower):
             return True
-        if after.opens_noun_phrase and after.lower not in NOMINATIVES:
+        if (after.opens_noun_phrase and after.lower not in NOMINATIVES) or after.lower in _DIRECTIONS:
             return True
         if after.lower == "of" or last.tag == "JJ" or self._is_auxiliary(index + 1):
             return False
@@ -242,17 +258,21 @@ class _Reader:
     def _ends_phrase(self, index: int) -> bool:
         """Whether a subject could end before this word."""
         before = self._before(index)
-        if before.tag in {"JJ", "VBG", "VBD", "VBN"}:
+        if before.tag in {"JJ", "VBG", "VBD", "VBN"} and before is at(self.words, index - 1):
             article = at(self.words, self.words.index(before) - 1)
-            is_noun = before.can_be_noun and article.tag in {"DT", "PRP$", "JJ", "POS"}
+            is_noun = before.can_be_noun and article.tag in {"DT", "PRP$", "JJ", "POS", "VBD", "VBN", "IN"}
+            if article.tag in {"VBD", "VBN", "IN"} and at(self.words, index + 1).tag in {"NN", "NNS"}:
+                return False
             return is_noun and (before.tag == "VBG" or self.words[index].tag[0] == "V")
         if before.lower in {"above", "below", "outside", "inside", "beyond", "nearby", "around"}:
-            return self.words[index].tag[0] == "V" and at(self.words, index + 1).tag not in {"NN", "NNS"}
+            follows_noun = at(self.words, self.words.index(before) - 1).can_be_noun
+            is_verb = self.words[index].tag[0] == "V" or "VBD" in self.words[index].forms
+            return follows_noun and is_verb and at(self.words, index + 1).tag not in {"NN", "NNS"}
         pronoun = before.tag in {"PRP", "CD", "EX"} or before.lower in {"this", "that", "these", "those", "some"}
         return (
             before.can_be_noun
             or (pronoun and (before.tag != "DT" or self.words[index].tag[0] == "V"))
-            or (before.tag == "RB" and before.lower not in {"very", "so", "too"})
+            or (before.tag in {"RB", "JJ"} and before.lower not in {"very", "so", "too"})
         )
 
     def _is_auxiliary(self, index: int) -> bool:
@@ -296,13 +316,17 @@ class _Reader:
             return 1 if word.can_be_noun and after.tag.startswith("NN") else _CERTAIN + 1
         if verb.tense == "past":
             never_passive = verb.lemma in {"stand", "sit", "seem", "sleep", "glow", "loom", "happen", "appear"}
-            score = _CERTAIN if never_passive else _LIKELY if word.tag == "VBD" else 1
+            acts = word.tag == "VBD" and verb.lemma not in _PLACED
+            score = _CERTAIN if never_passive else _LIKELY if acts else 1
             return score + 3 * has_object - (after.lower in {"by", "with"})
         if not word.can_be_noun and "ADJ" not in lemmas(word.lower):
             return _CERTAIN
+        if word.tag == "JJ" and after.tag.startswith(("NN", "JJ")):
+            return -1
         if after.lower == "of" and verb.lemma not in _TAKE_OF:
             return -1
-        joins_nouns = after.lower == "and" and at(self.words, index + 2).tag in {"NN", "NNS", "JJ"}
+        joins_nouns = after.lower == "and" and at(self.words, index + 2).tag in {"NN", "NNS", "JJ", "VBG"}
         rival = after.tag in {"MD", "VBD", "VBP", "VB"} or joins_nouns
         goes_on = is_preposition(after) or after.tag in {"RB", "JJ", "RP"}
-        return 2 * (word.tag[0] == "V") + 3 * has_object + goes_on - 3 * rival - (after.text == ",")
+        in_list = after.text == "," and at(self.words, index + 2).lower != "then"
+        return 2 * (word.tag[0] == "V") + 3 * has_object + goes_on - 3 * rival - in_list
