@@ -30,6 +30,12 @@ def up_to(highest: int) -> Callable[[str], int]:
     return number
 
 
+def turn_number(given: str) -> int:
+    if not given.isdecimal() or int(given) < 1:
+        raise argparse.ArgumentTypeError(f"{given!r} is not the number of a turn, counted from 1")
+    return int(given)
+
+
 def add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=up_to(2**32 - 1), metavar="N", help="fix the random choices")
 

@@ -15,20 +15,44 @@ def as_record(turn: Turn, story: Story) -> dict[str, object]:
         "conversation": turn.conversation,
         "turn": turn.number,
         "status": turn.status,
+        "parent": turn.parent,
+        "text": turn.text,
+        "attached": [photo.name for photo in turn.photos],
         "reply": turn.reply,
-        "tools": [call.name for call in turn.calls],
+        "tools": list(dict.fromkeys(call.name for call in turn.calls)),
+        "calls": [call.model_dump(mode="json") for call in turn.calls],
+        "choices": [choice.label for choice in turn.choices],
         "story": {
             "title": story.title,
             "mode": story.brief.mode,
-            "passages": [
-                {"id": passage.id, "photos": _photo_names(story, passage), "text": passage.text}
-                for passage in story.passages
-            ],
+            "passages": [_passage_record(story, passage) for passage in story.passages],
             "cast": [],
         },
         "rejected": [{"file": rejected.name, "error": rejected.cause} for rejected in turn.rejected],
         "usage": turn.usage.model_dump(),
     }
+
+
+def _passage_record(story: Story, passage: Passage) -> dict[str, object]:
+    return {
+        "id": passage.id,
+        "number": _number(story, passage),
+        "photos": _photo_names(story, passage),
+        "text": passage.text,
+        "locked": passage.locked,
+        "alternatives": list(passage.alternatives),
+    }
+
+
+def as_numbered(story: Story) -> str:
+    """For the terminal: each passage under the number that a message can call it by."""
+    blocks = [one_line(story.title), *(headed(story, passage, passage.text) for passage in story.passages)]
+    return "\n\n".join(filter(None, blocks))
+
+
+def headed(story: Story, passage: Passage, text: str) -> str:
+    heading = f"[{_number(story, passage)}] {_photo_line(story, passage)}{' (locked)' if passage.locked else ''}"
+    return "\n".join(filter(None, [heading if passage.photos else "", plain(text)]))
 
 
 def as_text(story: Story) -> str:
@@ -50,6 +74,11 @@ def as_markdown(story: Story) -> str:
 
 def _escaped(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", one_line(text)))
+
+
+def _number(story: Story, passage: Passage) -> int | None:
+    """Its photo's place, which also counts the photos that have no passage yet."""
+    return next((place for place, photo in enumerate(story.photos, 1) if photo.id in passage.photos), None)
 
 
 def _photo_names(story: Story, passage: Passage) -> list[str]:

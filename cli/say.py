@@ -19,16 +19,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--attach", action="append", type=arguments.upload, default=[], metavar="PATH", help="a photo, folder or ZIP"
     )
     parser.add_argument("--turns", type=Path, metavar="FILE", help='JSON Lines of {"text": ..., "attach": [...]}')
+    parser.add_argument("--dry-run", action="store_true", help="show what would be done, and change nothing")
     arguments.add_seed(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     messages = _messages(args)
     with open_output(args.json) as output, open_store() as store:
-        conversation_id = new_id() if args.to is None else find(store, args.to).id
-        from cli.turns import converse
+        conversation_id = None if args.to is None else find(store, args.to).id
+        from cli.turns import converse, rehearse
 
-        converse(store, conversation_id, messages, output)
+        if args.dry_run:
+            rehearse(store, conversation_id, messages, output)
+        else:
+            converse(store, conversation_id or new_id(), messages, output)
     return 0
 
 

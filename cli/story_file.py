@@ -1,4 +1,4 @@
-"""The file that `tell --out` writes."""
+"""The files that `tell --out` and `export` write."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cli.render import as_markdown, as_record, as_text
-from photos.kinds import HEAD_BYTES, recognise
+from photos.kinds import HEAD_BYTES, Kind, recognise
 from story.errors import PhotoError, TalewrightError
 from story.photo import Upload
 from story.story import Story
@@ -19,10 +19,14 @@ _FORMATS: dict[str, Callable[[Turn, Story], str]] = {
 }
 
 
-def check_target(path: Path, inputs: Sequence[Upload]) -> None:
-    """Refuses, before any work is done, a place where the story cannot or must not go. Changes nothing."""
-    if path.suffix.lower() not in _FORMATS:
-        raise TalewrightError(f"Cannot write {path}: the name must end in {', '.join(_FORMATS)}.")
+def check_target(path: Path, inputs: Sequence[Upload] = (), archive: str | None = None) -> None:
+    """Refuses, before any work is done, a place where the story cannot or must not go. Changes nothing.
+
+    `archive` is one more ending to allow, for a file that is a ZIP.
+    """
+    ending, endings = path.suffix.lower(), [*_FORMATS, *filter(None, [archive])]
+    if ending not in endings:
+        raise TalewrightError(f"Cannot write {path}: the name must end in {', '.join(endings)}.")
     with _writing(path):
         if not path.exists():
             real = path.resolve()
@@ -30,7 +34,7 @@ def check_target(path: Path, inputs: Sequence[Upload]) -> None:
             real.unlink()
         elif not path.is_file():
             raise TalewrightError(f"Cannot write {path}: it is not a file.")
-        elif _is_photo(path) or any(given.path.exists() and given.path.samefile(path) for given in inputs):
+        elif _kind(path) not in (None, "ZIP" if ending == archive else None) or _is_among(path, inputs):
             raise TalewrightError(f"Will not write over {path}: it is a photo or one of the inputs.")
         else:
             path.open("ab").close()
@@ -41,14 +45,17 @@ def write_story(path: Path, turn: Turn, story: Story) -> None:
         path.write_text(_FORMATS[path.suffix.lower()](turn, story) + "\n", encoding="utf-8")
 
 
-def _is_photo(path: Path) -> bool:
+def _is_among(path: Path, inputs: Sequence[Upload]) -> bool:
+    return any(given.path.exists() and given.path.samefile(path) for given in inputs)
+
+
+def _kind(path: Path) -> Kind | None:
     """By content, which also finds a link to a photo that lies deep in an input folder."""
     with path.open("rb") as file:
         try:
-            recognise(file.read(HEAD_BYTES), path.name)
+            return recognise(file.read(HEAD_BYTES), path.name)
         except PhotoError:
-            return False
-    return True
+            return None
 
 
 @contextmanager

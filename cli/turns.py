@@ -1,4 +1,4 @@
-"""Running turns for `tell` and `say`."""
+"""Running turns for `tell`, `say` and `replay --afresh`."""
 
 import asyncio
 from collections.abc import Sequence
@@ -6,43 +6,75 @@ from contextlib import aclosing
 
 from backends.models import Models
 from cli.conversations import how_to_continue
+from cli.exchange import message_of, outcome_of, plan_of
 from cli.output import Output, note
 from cli.progress import watching
-from cli.render import as_record, as_text
+from cli.render import as_record
 from store.settings import load_settings
 from store.store import Store
 from story.errors import TalewrightError
 from story.events import Drafting, Finished, Progress, Started
-from story.turn import Message
+from story.story import Story
+from story.turn import Message, Turn
 
 
 def converse(store: Store, conversation_id: str, messages: Sequence[Message], output: Output) -> Finished:
     """Prints each turn as it ends, and gives the last. A turn that fails ends the run with its cause."""
-    models = Models(load_settings(store.home), store.home)
-    note(models.describe())
     # On Ctrl-C this cancels the running turn, which is how a turn is stopped, and then raises KeyboardInterrupt.
-    finished = asyncio.run(_converse(store, models, conversation_id, messages, output))
+    finished = asyncio.run(_converse(store, _models(store), conversation_id, messages, output))
+    if finished.turn.choices:
+        note(f'To choose, send its words: talewright say "..." --to {conversation_id}')
     note(f"Saved as conversation {conversation_id}.")
     return finished
+
+
+def rehearse(store: Store, conversation_id: str | None, messages: Sequence[Message], output: Output) -> None:
+    """Prints the plan for each message. None of them sees those before it, since none is carried out."""
+    from agent.dry_run import dry_run
+
+    async def plan_each(models: Models) -> None:
+        for index, message in enumerate(messages):
+            with watching() as show:
+                turn, story = await dry_run(
+                    store, models, conversation_id, message, lambda e: show(e) if isinstance(e, Progress) else None
+                )
+            _name_rejected(turn)
+            record = as_record(turn, story) | {"conversation": conversation_id, "status": "planned"}
+            output.result(record, _echoed(turn, plan_of(turn), index, len(messages)), wrap=True)
+
+    asyncio.run(plan_each(_models(store)))
+    note("A dry run: nothing was changed.")
+
+
+def _models(store: Store) -> Models:
+    models = Models(load_settings(store.home), store.home)
+    note(models.describe())
+    return models
 
 
 async def _converse(
     store: Store, models: Models, conversation_id: str, messages: Sequence[Message], output: Output
 ) -> Finished:
-    known = any(conversation.id == conversation_id for conversation in store.conversations())
-    shown = as_text(store.story(store.turns(conversation_id)[-1])) if known else ""
-    for number, message in enumerate(messages, 1):
+    for index, message in enumerate(messages):
         finished = await _turn(store, models, conversation_id, message)
-        turn, story = finished.turn, as_text(finished.story)
-        parts = [story if story != shown else "", turn.reply if turn.status == "done" else ""]
-        if len(messages) > 1:
-            parts.insert(0, ("\n" if number > 1 else "") + f"> {message.text}")
-        output.result(as_record(turn, finished.story), "\n\n".join(filter(None, parts)), wrap=True)
+        turn = finished.turn
+        before = store.story(store.turns(conversation_id)[turn.parent - 1]) if turn.parent else Story()
+        outcome = outcome_of(turn if turn.status == "done" else turn.but(reply=""), before, finished.story)
+        output.result(as_record(turn, finished.story), _echoed(turn, outcome, index, len(messages)), wrap=True)
         if turn.status != "done":
-            where = f"Message {number} of {len(messages)} failed: " if len(messages) > 1 else ""
+            where = f"Message {index + 1} of {len(messages)} failed: " if len(messages) > 1 else ""
             raise TalewrightError(f"{where}{turn.reply} {how_to_continue(conversation_id)}")
-        shown = story
     return finished
+
+
+def _echoed(turn: Turn, text: str, index: int, count: int) -> str:
+    """Where there are several messages, each stands above what came of it."""
+    return text if count == 1 else ("\n" if index else "") + "\n\n".join(filter(None, [message_of(turn), text]))
+
+
+def _name_rejected(turn: Turn) -> None:
+    for rejected in turn.rejected:
+        note(f"Left out {rejected.name}: {rejected.cause}")
 
 
 async def _turn(store: Store, models: Models, conversation_id: str, message: Message) -> Finished:
@@ -55,8 +87,7 @@ async def _turn(store: Store, models: Models, conversation_id: str, message: Mes
                 async for event in events:
                     if isinstance(event, Started):
                         started = True
-                        for rejected in event.turn.rejected:
-                            note(f"Left out {rejected.name}: {rejected.cause}")
+                        _name_rejected(event.turn)
                     elif isinstance(event, Progress | Drafting):
                         show(event)
                     elif isinstance(event, Finished):

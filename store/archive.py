@@ -52,9 +52,7 @@ def _pack(store: Store, conversation_id: str, archive: ZipFile) -> None:
     manifest = Manifest(format=FORMAT, title=entry.title, title_by_user=entry.title_by_user, turns=len(turns))
     add(MANIFEST, manifest.model_dump_json())
     for turn in turns:
-        # The cause of a failure may name this machine's folders and servers.
-        portable = settled(turn).but(reply=_FAILED if turn.status == "failed" else turn.reply)
-        add(archive_file.turn_member(turn.number), portable.model_dump_json())
+        add(archive_file.turn_member(turn.number), _portable(turn, store.home).model_dump_json())
     for version, turn in {turn.version: turn for turn in turns}.items():
         add(archive_file.story_member(version), store.story(turn).model_dump_json())
     for photo in {photo.id: photo for turn in turns for photo in turn.photos}.values():
@@ -62,6 +60,14 @@ def _pack(store: Store, conversation_id: str, archive: ZipFile) -> None:
         if not original.is_file() or _hash(original) != photo.id:
             raise StoreError(f"Nothing was exported: the saved copy of {photo.name} is missing or damaged.")
         archive.write(original, archive_file.photo_member(photo.id))
+
+
+def _portable(turn: Turn, home: Path) -> Turn:
+    """The cause of a failure, or a notice about a model, may name this machine's folders and servers."""
+    reply = _FAILED if turn.status == "failed" else turn.reply
+    for folder in (home, Path.home()):
+        reply = reply.replace(str(folder), "~") if folder.name else reply
+    return settled(turn).but(reply=reply)
 
 
 def import_conversation(store: Store, path: Path, read_photos: ReadPhotos) -> str:

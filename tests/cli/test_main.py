@@ -18,6 +18,9 @@ from cli.main import main
 for words in ["--help"], ["--version"], ["list"], ["show", "abc"], ["photos", sys.argv[1]], ["tell", "missing.jpg"]:
     with suppress(SystemExit):
         assert main(words) == (words[0] == "tell")
+for words in ["replay", "abc"], ["rename", "abc", "Ours"], ["branch", "abc", "1"], ["export", "abc", sys.argv[2]]:
+    assert main(words) == 0
+assert main(["import", sys.argv[2]]) == 0
 for command in "chat", "tell", "say", "delete", "models", "doctor":
     with suppress(SystemExit):
         main([command, "--help"])
@@ -41,7 +44,7 @@ def python(code, *words, **options):
 
 def test_light_commands_import_no_heavy_library(saved, album):
     saved("abc")
-    done = python(LIGHT, album)
+    done = python(LIGHT, album, album.parent / "a.talewright")
     assert done.stdout.splitlines()[-1] == "[]", done.stderr
 
 

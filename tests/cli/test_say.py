@@ -4,6 +4,7 @@ import pytest
 
 from story.errors import ModelError
 from story.limits import MESSAGE_CHARACTERS
+from tests.store.making import add_turn, contents, photo_folders
 
 
 def turns_file(folder, *turns):
@@ -67,3 +68,18 @@ def test_the_file_stops_at_a_failed_turn(talewright, album, tmp_path, fake):
     ran = talewright("say", "--turns", turns_file(tmp_path, {"attach": [str(album)]}, {"text": "hi"}), "--json")
     assert "Message 1 of 2 failed" in ran.cause
     assert len(ran.records) == 1
+
+
+@pytest.mark.parametrize("to", [[], ["--to", "walk"]])
+def test_a_dry_run_plans_each_turn_and_changes_nothing(talewright, album, tmp_path, store, models, to):
+    add_turn(store, "walk", "Our walk", album / "a.jpg")
+    before = store.conversations(), contents(store, "walk"), photo_folders(store)
+    turns = turns_file(tmp_path, {"attach": [str(album / "b.jpg")]}, {"text": "thanks"})
+    records = talewright("say", "--turns", turns, "--dry-run", "--json", *to).records
+    assert [record["tools"] for record in records] == [["tell_album"], ["answer"]]
+    assert {(r["conversation"], r["turn"], r["status"]) for r in records} == {
+        ("walk", 2, "planned") if to else (None, 1, "planned")
+    }
+    assert "> (b.jpg)\n\nWould run tell_album(" in talewright("say", "--turns", turns, "--dry-run", *to).out
+    assert (store.conversations(), contents(store, "walk"), photo_folders(store)) == before
+    assert models.loads == 0

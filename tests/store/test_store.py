@@ -145,6 +145,7 @@ def test_a_name_the_user_gave_outlasts_the_title_of_the_story(ana):
         lambda store, turn: store.story(turn),
         lambda store, turn: store.save(turn, Story(title="Ben's")),
         lambda store, turn: store.rename(turn.conversation, "Ben's"),
+        lambda store, turn: store.branch(turn.conversation, 1),
         lambda store, turn: store.delete(turn.conversation),
         lambda store, turn: keep(store, turn.conversation, b"Ben's photo"),
     ],
@@ -161,7 +162,7 @@ def test_lists_and_photos_are_per_owner(ana, store_of):
     ben = store_of("ben")
     assert ana.owns_photo(photo)
     assert not ben.owns_photo(photo)
-    assert ben.conversations() == []
+    assert ben.conversations() == ben.conversations("tell") == []
 
 
 def test_a_turn_in_another_process_holds_its_conversation_only(folder, store_of):

@@ -1,0 +1,53 @@
+"""What a turn did to the story, as briefly as it can be read."""
+
+from collections.abc import Iterator
+
+from cli.output import one_line
+from cli.render import as_numbered, headed
+from story.difference import difference
+from story.story import Passage, Story
+from story.text import edit_ratio
+
+_REWRITTEN = 0.6
+"""Past this edit ratio, a difference is harder to read than the new text."""
+
+_MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
+
+
+def changes(before: Story, after: Story) -> str:
+    """The whole story if all of it is new, and nothing if it reads as it did."""
+    old = {passage.id: passage for passage in before.passages}
+    if after.passages and all(_is_new(old.get(passage.id), passage) for passage in after.passages):
+        return as_numbered(after)
+    blocks = list(_outline_changes(before, after))
+    for passage in after.passages:
+        was = old.get(passage.id)
+        lines = list(_passage_changes(was, passage))
+        if lines or (was and was.locked != passage.locked):
+            blocks.append(headed(after, passage, "\n".join(lines)))
+    return "\n\n".join(blocks)
+
+
+def _outline_changes(before: Story, after: Story) -> Iterator[str]:
+    if after.title != before.title:
+        yield f"Title: {one_line(after.title) or '(none)'}"
+    was, now = [photo.id for photo in before.photos], [photo.id for photo in after.photos]
+    told_now = {photo_id for passage in after.passages for photo_id in passage.photos}
+    lost = {photo_id for passage in before.passages for photo_id in passage.photos} - told_now
+    if gone := [photo.name for photo in before.photos if photo.id in lost or photo.id not in now]:
+        yield f"Taken out: {one_line(', '.join(gone))}"
+    if [photo_id for photo_id in was if photo_id in now] != [photo_id for photo_id in now if photo_id in was]:
+        yield "Order: " + one_line(", ".join(f"[{place}] {photo.name}" for place, photo in enumerate(after.photos, 1)))
+
+
+def _passage_changes(was: Passage | None, now: Passage) -> Iterator[str]:
+    if was is None or _is_new(was, now):
+        yield now.text
+    elif was.text != now.text:
+        yield "".join(_MARKS[kind].format(text) for kind, text in difference(was.text, now.text))
+    if now.alternatives != (was.alternatives if was else ()):
+        yield from (f"Alternative {number}: {text}" for number, text in enumerate(now.alternatives, 1))
+
+
+def _is_new(was: Passage | None, now: Passage) -> bool:
+    return was is None or (was.text != now.text and edit_ratio(was.text, now.text) > _REWRITTEN)

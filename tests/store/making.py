@@ -1,0 +1,41 @@
+"""Conversations written straight into a store, with real photos."""
+
+from datetime import UTC, datetime
+from functools import partial
+
+from photos.intake import read_uploads
+from story.base import new_id
+from story.order import with_new
+from story.photo import Upload
+from story.story import Passage, Story
+from story.turn import Turn
+
+
+def add_turn(store, conversation, text="Tell it", *paths, after=None, **fields):
+    """The message becomes the story's title and all its passages."""
+    turns = store.turns(store.open_conversation(conversation))
+    parent = len(turns) if after is None else after
+    sent = read_uploads([Upload(path, path.name) for path in paths], partial(store.keep_photo, conversation)).photos
+    photos = with_new(store.story(turns[parent - 1]).photos if parent else (), sent)
+    passages = tuple(Passage(id=photo.id[:12], photos=(photo.id,), text=text) for photo in photos)
+    turn = Turn(
+        id=new_id(),
+        conversation=conversation,
+        number=len(turns) + 1,
+        parent=parent or None,
+        created=datetime.now(UTC),
+        text=text,
+        photos=sent,
+        version="",
+        status="done",
+    )
+    return store.save(turn.but(**fields), Story(title=text, photos=photos, passages=passages))
+
+
+def contents(store, conversation):
+    """Everything that a copy of it must have."""
+    return [(turn.but(conversation=""), store.story(turn)) for turn in store.turns(conversation)]
+
+
+def photo_folders(store):
+    return {path.name for path in (store.home / "photos").iterdir()}
