@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
+    from numpy import float32
+    from numpy.typing import NDArray
     from PIL.Image import Image
 
 
@@ -50,6 +52,8 @@ class Request:
     """Words to keep out of the reply. A model without `priming` ignores them."""
     enough: Callable[[str], bool] | None = None
     """Given the reply so far, whether it may stop here. A saving, so a backend may ignore it."""
+    tools: tuple[dict[str, Any], ...] = ()
+    """Functions that the reply may call, in OpenAI's form. Only for a model with `tool_calls`."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,8 @@ class Reply:
     """Mean log-probability of its tokens."""
     tokens_in: int = 0
     tokens_out: int = 0
+    calls: tuple[tuple[str, str], ...] = ()
+    """The name and the arguments of each function that it called. The arguments ought to be JSON."""
 
 
 @dataclass(frozen=True)
@@ -96,3 +102,8 @@ class Model(Protocol):
 
     async def judge(self, questions: Sequence[Request]) -> list[Verdict]:
         """Answers independent yes-or-no questions together, in their order."""
+
+
+class Embedder(Protocol):
+    async def embed(self, texts: Sequence[str], keep: bool = False) -> "NDArray[float32]":
+        """A row of length 1 for each text. `keep` saves them for later runs, so it is not for a user's words."""

@@ -1,6 +1,5 @@
 """The models in use, by role: loaded once, when they are first needed."""
 
-import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,8 +7,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from backends import profiles
-from backends.base import Model
-from backends.opening import open_model
+from backends.base import Embedder, Model
+from backends.opening import open_embedder, open_model
+from backends.shared import SharedLoad
 from backends.threads import in_background
 from story.base import Frozen
 from story.errors import ModelError
@@ -42,29 +42,30 @@ class Models:
         self._record = home / "self-test.json"
         self._profile = {"small": profiles.SMALL, "large": profiles.LARGE}.get(settings.profile)
         self._opened: dict[ModelChoice, Model] = {}
-        self._loading: asyncio.Task[Roles] | None = None
-        self._watchers: list[Callable[[Progress], None]] = []
-        self._latest: Progress | None = None
+        self._vectors = home / "vectors"
+        self._roles = SharedLoad(self._load)
+        self._embedder = SharedLoad(self._load_embedder)
+        self._report = self._roles.report
 
     async def load(self, on_progress: Callable[[Progress], None] | None = None) -> Roles:
         """Callers share one load, which outlives a cancelled caller. After a failure, the next call tries again."""
-        task = self._loading
-        if task is None or (task.done() and (task.cancelled() or task.exception())):
-            self._latest = None
-            task = self._loading = asyncio.create_task(self._load())
-            # A failure is no news to asyncio's log when every caller has left.
-            task.add_done_callback(lambda done: done.cancelled() or done.exception())
-        if task.done():
-            return task.result()
-        watcher = on_progress or (lambda _: None)
-        if self._latest:
-            watcher(self._latest)
-        self._watchers.append(watcher)
-        try:
-            await asyncio.wait([task])
-        finally:
-            self._watchers.remove(watcher)
-        return task.result()
+        return await self._roles.get(on_progress)
+
+    async def embedder(self, on_progress: Callable[[Progress], None] | None = None) -> Embedder:
+        """Shared as `load` is, and loads neither the vision model nor the writer."""
+        return await self._embedder.get(on_progress)
+
+    async def tool_caller(self, on_progress: Callable[[Progress], None] | None = None) -> Model | None:
+        """The writer, if it can call tools. Only one at an endpoint can, so this loads nothing on this computer."""
+        choice = self.settings.writer
+        if not choice or not choice.url or choice.strong is False:
+            return None
+        if choice not in self._opened:
+            self._opened.setdefault(choice, await open_model(choice, on_progress or (lambda _: None)))
+        return self._opened[choice] if self._opened[choice].abilities.tool_calls else None
+
+    def embedder_choice(self) -> ModelChoice:
+        return self.settings.embedder or ModelChoice(model=profiles.EMBEDDER)
 
     def choices(self) -> tuple[ModelChoice, ModelChoice]:
         """Vision and writer. Until a load has looked at the hardware, "auto" is what passed before, or else small."""
@@ -75,11 +76,14 @@ class Models:
             self.settings.writer or ModelChoice(model=profile.writer),
         )
 
+    def writes_small(self) -> bool:
+        return self.choices()[1] == ModelChoice(model=profiles.SMALL.writer)
+
     def downloads(self) -> list[Download]:
-        """The local models of `choices` that are not on disk. Opens no connection and imports no torch."""
+        """The local models that are not on disk. Opens no connection and imports no torch."""
         from backends.hub import is_folder, on_disk
 
-        names = dict.fromkeys(choice.model for choice in self.choices() if not choice.url)
+        names = dict.fromkeys(choice.model for choice in (*self.choices(), self.embedder_choice()) if not choice.url)
         missing = [name for name in names if not is_folder(name) and not on_disk(name)]
         return [Download(name, profiles.DOWNLOAD_BYTES.get(name)) for name in missing]
 
@@ -101,6 +105,9 @@ class Models:
         if not vision.abilities.images:
             raise ModelError(f"{vision.name} reads text only, so it cannot look at photos. Choose a vision model.")
         return Roles(vision, await self._open(writing), notices)
+
+    async def _load_embedder(self) -> Embedder:
+        return await open_embedder(self.embedder_choice(), self._vectors, self._embedder.report)
 
     async def _open(self, choice: ModelChoice) -> Model:
         if choice not in self._opened:
@@ -148,11 +155,6 @@ class Models:
         except (OSError, ValueError):
             return None
         return tested if tested.model == profiles.LARGE_MODEL else None
-
-    def _report(self, progress: Progress) -> None:
-        self._latest = progress
-        for watcher in tuple(self._watchers):
-            watcher(progress)
 
 
 def _accelerator_memory() -> int:

@@ -4,12 +4,18 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
+from threading import Lock
+from typing import TypeVar
 
-from backends.base import Model
+from backends.base import Embedder, Model
 from backends.threads import in_background
 from story.errors import ModelError
 from story.events import Progress
 from story.settings import ModelChoice
+
+_Built = TypeVar("_Built")
+_building = Lock()
 
 
 async def open_model(choice: ModelChoice, report: Callable[[Progress], None]) -> Model:
@@ -22,27 +28,51 @@ async def open_model(choice: ModelChoice, report: Callable[[Progress], None]) ->
 
         return await connect(choice)
 
+    relay = _relay(report)
+    return await in_background(lambda: _open_local(choice, relay))
+
+
+async def open_embedder(choice: ModelChoice, cache: Path, report: Callable[[Progress], None]) -> Embedder:
+    def build(folder: Path) -> Embedder:
+        from backends.local.embedder import LocalEmbedder
+
+        return LocalEmbedder(folder, choice.model, cache)
+
+    relay = _relay(report)
+    return await in_background(lambda: _fetch_and_build(choice.model, build, relay))
+
+
+def _relay(report: Callable[[Progress], None]) -> Callable[[Progress], None]:
     loop = asyncio.get_running_loop()
 
     def relay(progress: Progress) -> None:
         with suppress(RuntimeError):  # The loop has closed, and the process is on its way out.
             loop.call_soon_threadsafe(report, progress)
 
-    return await in_background(lambda: _open_local(choice, relay))
+    return relay
 
 
 def _open_local(choice: ModelChoice, report: Callable[[Progress], None]) -> Model:
-    from backends.hub import fetch
-
-    folder = fetch(choice.model, report)
-    report(Progress(f"Loading {choice.model}"))
-    try:
+    def build(folder: Path) -> Model:
         from backends.local.model import LocalModel
 
         return LocalModel(folder, choice.model, choice.strong)
+
+    return _fetch_and_build(choice.model, build, report)
+
+
+def _fetch_and_build(name: str, build: Callable[[Path], _Built], report: Callable[[Progress], None]) -> _Built:
+    from backends.hub import fetch
+
+    folder = fetch(name, report)
+    report(Progress(f"Loading {name}"))
+    try:
+        # Two threads that import transformers at once can each find the other's modules half made.
+        with _building:
+            return build(folder)
     except ModelError:
         raise
     except Exception as error:
         # torch, safetensors and tokenizers share no narrower base class.
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise ModelError(f"Could not load {choice.model} from {folder}: {cause}") from error
+        raise ModelError(f"Could not load {name} from {folder}: {cause}") from error

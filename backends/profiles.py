@@ -12,6 +12,7 @@ class Profile:
 SMALL_VISION = "HuggingFaceTB/SmolVLM-500M-Instruct"
 SMALL_WRITER = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 LARGE_MODEL = "Qwen/Qwen3-VL-4B-Instruct"
+EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 
 SMALL = Profile(SMALL_VISION, SMALL_WRITER)
 LARGE = Profile(LARGE_MODEL, LARGE_MODEL)
@@ -25,5 +26,6 @@ DOWNLOAD_BYTES = {
     "HuggingFaceTB/SmolLM2-360M-Instruct": 727_000_000,
     "HuggingFaceTB/SmolLM2-1.7B-Instruct": 3_426_000_000,
     "Qwen/Qwen3-VL-4B-Instruct": 8_900_000_000,
+    EMBEDDER: 92_000_000,
 }
 """Rounded, so that the size can be told before any connection is made."""

@@ -13,7 +13,12 @@ from story.settings import ROLES, ModelChoice, Role, Settings, base_url
 
 _FILE = "settings.json"
 _PARTS = ("model", "url", "key", "context")
-_VARIABLES = ("TALEWRIGHT_PROFILE", *(f"TALEWRIGHT_{role}_{part}".upper() for role in ROLES for part in _PARTS))
+_EMBEDDER = "TALEWRIGHT_EMBEDDER_MODEL"
+_VARIABLES = (
+    "TALEWRIGHT_PROFILE",
+    _EMBEDDER,
+    *(f"TALEWRIGHT_{role}_{part}".upper() for role in ROLES for part in _PARTS),
+)
 
 
 def load_settings(home: Path) -> Settings:
@@ -24,6 +29,7 @@ def load_settings(home: Path) -> Settings:
             {
                 "profile": given.get("TALEWRIGHT_PROFILE", saved.profile).lower(),
                 **{role: _overridden(role, getattr(saved, role), given) for role in ROLES},
+                "embedder": {"model": given[_EMBEDDER]} if _EMBEDDER in given else saved.embedder,
             }
         )
     except (ValidationError, ModelError) as error:

@@ -63,6 +63,15 @@ class Settings(Frozen):
     """The local models for the roles that are not set."""
     vision: ModelChoice | None = None
     writer: ModelChoice | None = None
+    embedder: ModelChoice | None = None
+    """Reads requests for the planner, always on this computer."""
+
+    @field_validator("embedder")
+    @classmethod
+    def _local(cls, choice: ModelChoice | None) -> ModelChoice | None:
+        if choice and choice.url:
+            raise ModelError("The embedder runs on this computer: give a hub name or a folder, and no address.")
+        return choice
 
 
 def clean_key(key: SecretStr | str | None) -> SecretStr | None:

@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from itertools import count
+from zlib import crc32
 
 from backends.base import Abilities, Reply, Verdict
 from backends.models import Roles
@@ -24,6 +25,7 @@ SENTENCES = [
 def job_of(request):
     prompt = request.prompt
     marks = {
+        "Is this text": "manner",
         "Answer yes or no": "seen",
         "short caption": "subject",
         "eye-catching": "caption",
@@ -32,6 +34,7 @@ def job_of(request):
         "Look again": "recaption",
         "Suggest a title": "title",
         "follows on from": "join",
+        "The text to change": "rewrite",
     }
     return next((job for mark, job in marks.items() if mark in prompt), "ask" if request.picture else "passage")
 
@@ -102,6 +105,8 @@ class FakeModel:
             }[job]
         if job == "title":
             return 'A Quiet Walk"'
+        if job == "rewrite":
+            return request.prompt.split("The text to change: ")[1].split("\n")[0]
         if job == "join":
             return request.prompt.split("This passage: ")[1].split("\n")[0]
         return self._passage(request)
@@ -122,15 +127,43 @@ class FakeModel:
         return " ".join([opening, *fresh[:3]])
 
 
+class FakeEmbedder:
+    """Texts are as close as the words they share. `same` makes one word stand for another."""
+
+    def __init__(self):
+        self.same = {}
+
+    async def embed(self, texts, keep=False):
+        import numpy as np
+
+        vectors = np.full((len(texts), 1024), 1e-6, np.float32)
+        for row, text in zip(vectors, texts, strict=True):
+            for word in text.lower().replace(".", " ").split():
+                row[crc32(self.same.get(word, word).encode(errors="replace")) % len(row)] += 1
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
 class FakeModels:
     def __init__(self, model, writer=None):
         self.roles = Roles(model, writer or model)
         self.settings = Settings()
         self.loads = 0
+        self.fake_embedder = FakeEmbedder()
+        self.embedder_loads = 0
 
     async def load(self, on_progress=None):
         self.loads += 1
         return self.roles
+
+    async def embedder(self, on_progress=None):
+        self.embedder_loads += 1
+        return self.fake_embedder
+
+    async def tool_caller(self, on_progress=None):
+        return self.roles.writer if self.roles.writer.abilities.tool_calls else None
+
+    def writes_small(self):
+        return not self.roles.writer.abilities.strong
 
     def downloads(self):
         return []

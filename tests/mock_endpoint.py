@@ -42,6 +42,16 @@ class Seen:
     body: dict | None
 
 
+def calling(*calls):
+    """A reply that calls these (name, arguments), each in two pieces. Arguments that are text go as they are."""
+    deltas = []
+    for index, (name, arguments) in enumerate(calls):
+        text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        opening = {"id": f"call_{index}", "type": "function", "function": {"name": name, "arguments": text[:5]}}
+        deltas += [{"tool_calls": [{"index": index, **x}]} for x in (opening, {"function": {"arguments": text[5:]}})]
+    return Stream(deltas=deltas, finish="tool_calls")
+
+
 def has_picture(body):
     return any(isinstance(turn["content"], list) for turn in body["messages"])
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from hashlib import sha256
 from random import Random
 from time import perf_counter
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from langchain_core.tools import InjectedToolArg
 
-from backends.base import Model, OnText, Picture, Reply, Request
+from backends.base import Embedder, Model, OnText, Picture, Reply, Request
 from backends.models import Models, Roles
 from photos.preview import open_preview
 from store.store import Store
@@ -21,6 +21,8 @@ from story.turn import Choice
 from tools.asking import ask
 from tools.language.things import CONDITIONS, Thing
 from tools.meter import Meter
+
+_Loaded = TypeVar("_Loaded")
 from tools.past import Past
 
 
@@ -61,13 +63,22 @@ class Bench:
             self.story = story
 
     async def roles(self) -> Roles:
-        start = perf_counter()
-        try:
-            roles = await self._models.load(self.emit)
-        finally:
-            self.meter.leave_out(perf_counter() - start)
+        roles = await self._untimed(self._models.load(self.emit))
         self.notices = roles.notices
         return roles
+
+    async def embedder(self) -> Embedder:
+        return await self._untimed(self._models.embedder(self.emit))
+
+    async def tool_caller(self) -> Model | None:
+        return await self._untimed(self._models.tool_caller(self.emit))
+
+    async def _untimed(self, loading: Awaitable[_Loaded]) -> _Loaded:
+        start = perf_counter()
+        try:
+            return await loading
+        finally:
+            self.meter.leave_out(perf_counter() - start)
 
     async def writer_is_strong(self) -> bool:
         """The small writer is known not to be, so that a change by rule need not wait for it to load."""

@@ -25,6 +25,17 @@ class Answer:
     tokens: list[dict[str, Any]] = field(default_factory=list)
     """Log-probabilities, in OpenAI's form."""
     usage: tuple[int, int] | None = None
+    calls: list[tuple[str, str]] = field(default_factory=list)
+    """Names and arguments, so far."""
+    _places: dict[int | None, int] = field(default_factory=dict)
+
+    def add_call(self, index: int | None, name: str, arguments: str) -> None:
+        """A name opens a call, as some servers give every call the same index. Others repeat it in each piece."""
+        place = self._places.get(index)
+        if place is None or (name and (name != self.calls[place][0] or _closed(self.calls[place][1]))):
+            place = self._places[index] = len(self.calls)
+            self.calls.append((name, ""))
+        self.calls[place] = self.calls[place][0], self.calls[place][1] + arguments
 
     @property
     def thought(self) -> bool:
@@ -67,6 +78,10 @@ class Answer:
                 return yes / (yes + no)
         said = re.match(r"[\W_]*(?:(?:the )?answer(?: is)?[\W_]+)?(yes|no)(?![^\W_])", self.text.lower())
         return float(said[1] == "yes") if said else 0.5
+
+
+def _closed(arguments: str) -> bool:
+    return arguments.rstrip().endswith("}")
 
 
 def _options(token: dict[str, Any]) -> list[dict[str, Any]]:

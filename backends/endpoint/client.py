@@ -55,7 +55,10 @@ class Client(BaseChatOpenAI):
                 if isinstance(chunk.message, AIMessageChunk) and (usage := chunk.message.usage_metadata):
                     answer.usage = usage["input_tokens"], usage["output_tokens"]
                     answer.thought_apart |= bool(usage.get("output_token_details", {}).get("reasoning"))
-                if chunk.text and stop():
+                pieces = chunk.message.tool_call_chunks if isinstance(chunk.message, AIMessageChunk) else []
+                for piece in pieces:
+                    answer.add_call(piece["index"], piece["name"] or "", piece["args"] or "")
+                if (chunk.text or pieces) and stop():
                     return
 
     def _convert_chunk_to_generation_chunk(

@@ -38,6 +38,8 @@ class Dialect:
         }
         if alternatives and "logprobs" not in self.refused:
             options |= {"logprobs": True, "top_logprobs": alternatives}
+        if request.tools:
+            options["tools"] = list(request.tools)
         if self.llama:
             options["chat_template_kwargs"] = NO_THINKING
         elif self.thinks:

@@ -1,5 +1,6 @@
 """What is sent for a request, and how many tokens that may take."""
 
+import json
 import re
 from base64 import b64encode
 from io import BytesIO
@@ -25,7 +26,9 @@ def count_tokens(text: str) -> int:
 
 def prompt_tokens(request: Request) -> int:
     words = sum(map(count_tokens, (request.system, request.prompt, request.primer)))
-    return _TEMPLATE_TOKENS + words + (_PICTURE_TOKENS if request.picture else 0)
+    # Counting each mark of the JSON as a token, as `count_tokens` does, would double its true size.
+    tools = sum(len(json.dumps(tool)) for tool in request.tools) // 3
+    return _TEMPLATE_TOKENS + words + tools + (_PICTURE_TOKENS if request.picture else 0)
 
 
 def data_url(picture: Picture) -> str:

@@ -34,6 +34,7 @@ _VERDICT_TOKENS = 8
 _LETTERS_A_TOKEN = 10
 """More than any prose has: a reply longer than this allows comes from a server that ignores the cap."""
 _NO_PICTURES = r"(image|vision).*support|support.*(image|vision)|multi.?modal|image input|variant .image_url"
+_NO_TOOLS = r"tool|function|jinja"
 _GREETING = "Reply with one word: ready."
 
 
@@ -59,11 +60,13 @@ class EndpointModel:
         if not self._known_context and urlsplit(server.url).hostname == "api.openai.com":
             self._known_context = (self._client.profile or {}).get("max_input_tokens")
         parameters = told.parameters or stated_parameters(choice.model) or _STRONG_PARAMETERS
+        strong = parameters >= _STRONG_PARAMETERS if choice.strong is None else choice.strong
         self.abilities = Abilities(
             context=self._known_context or SAFE_CONTEXT,
             images=told.images is not False,
             priming=told.primer_gap is not None,
-            strong=parameters >= _STRONG_PARAMETERS if choice.strong is None else choice.strong,
+            tool_calls=strong,
+            strong=strong,
         )
 
     def count_tokens(self, text: str) -> int:
@@ -84,7 +87,7 @@ class EndpointModel:
         alternatives = int(self.abilities.probabilities and not self.abilities.strong)
         answers = await self._ask_all(requests, alternatives, on_text or (lambda *_: None))
         return [
-            Reply(answer.text, answer.finish == "length", answer.likelihood, *_usage(request, answer))
+            Reply(answer.text, answer.finish == "length", answer.likelihood, *_usage(request, answer), (*answer.calls,))
             for request, answer in zip(requests, answers, strict=True)
         ]
 
@@ -117,7 +120,7 @@ class EndpointModel:
                 for seed in (request.seed, request.seed + 1):
                     answer = await self._ask(replace(request, seed=seed), url, alternatives, partial(on_text, index))
                     # A primer may already be a whole reply.
-                    if answer.text.strip() or request.primer:
+                    if answer.text.strip() or request.primer or answer.calls:
                         return answer
             raise ModelError(f"{self.name} gave an empty reply, twice.")
 
@@ -165,7 +168,10 @@ class EndpointModel:
                 return False
             if text and request.enough and request.enough(text):
                 answer.finish = "stop"
-            elif len(text) > _LETTERS_A_TOKEN * request.max_tokens:
+            elif (
+                len(text) + sum(len(name + arguments) for name, arguments in answer.calls)
+                > _LETTERS_A_TOKEN * request.max_tokens
+            ):
                 answer.finish = "length"
             return answer.finish is not None
 
@@ -187,7 +193,7 @@ class EndpointModel:
             raise ModelError(f"{self.name} declined: {said}")
         if answer.finish in ("error", "abort", "insufficient_system_resource"):
             raise ModelError(f"The server gave up on the reply of {self.name} ({answer.finish}).")
-        starved = answer.finish == "length" and not answer.text.strip() and not answer.primer
+        starved = answer.finish == "length" and not (answer.text.strip() or answer.primer or answer.calls)
         if answer.thought or starved:
             opens = self._dialect.opens_thinking or answer.closed_unopened
             self._dialect = replace(self._dialect, thinks=True, opens_thinking=opens)
@@ -219,6 +225,8 @@ class EndpointModel:
         elif request.picture and re.search(_NO_PICTURES, said, re.IGNORECASE):
             raise self._blind() from None
         else:
+            if request.tools and (status in (400, 422, 501) or re.search(_NO_TOOLS, said, re.IGNORECASE)):
+                self.abilities = replace(self.abilities, tool_calls=False)
             raise self._server.refused(status, error.body) from None
 
     def _blind(self) -> ModelError:

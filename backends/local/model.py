@@ -1,28 +1,22 @@
 """A local model behind the common interface."""
 
 import asyncio
-import re
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
 from typing import TypeVar
-
-import torch
 
 from backends.base import Abilities, OnText, Reply, Request, Verdict
 from backends.local.checkpoint import Checkpoint
 from backends.local.engine import Engine
 from backends.local.hardware import release_memory
-from story.errors import ModelError, TalewrightError
+from backends.local.worker import on_worker
+from story.errors import ModelError
 
 _STRONG_PARAMETERS = 3e9
 _PICTURE_TOKENS = 400
 
 _Result = TypeVar("_Result")
-
-# One thread for all models: they share the cores, and each further thread would bring its own pool of workers.
-_worker = ThreadPoolExecutor(1, thread_name_prefix="model")
 
 
 class LocalModel:
@@ -75,28 +69,6 @@ class LocalModel:
             if self.room(request) < 0:
                 raise ModelError(f"The request does not fit the {self.abilities.context} tokens of {self.name}.")
         try:
-            return await asyncio.get_running_loop().run_in_executor(_worker, _tidily, work)
-        except TalewrightError:
-            raise
-        except Exception as error:
-            # torch and transformers share no narrower base class.
-            raise ModelError(f"{self.name} {_trouble(error)}") from error
+            return await on_worker(self.name, work)
         finally:
             cancel.set()
-
-
-def _tidily(work: Callable[[], _Result]) -> _Result:
-    try:
-        return work()
-    finally:
-        release_memory()
-
-
-def _trouble(error: Exception) -> str:
-    cause = str(error).strip().partition("\n")[0] or type(error).__name__
-    # Only CUDA has a class for it. The CPU's and Apple's allocators raise a RuntimeError.
-    if isinstance(error, torch.OutOfMemoryError | MemoryError) or re.search(
-        r"DefaultCPUAllocator|out of memory", cause
-    ):
-        return "ran out of memory. Close other programs or choose a smaller model."
-    return f"failed: {cause}"

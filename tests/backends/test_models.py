@@ -133,9 +133,10 @@ def test_the_description_says_what_leaves(tmp_path, vision, writer, words):
 
 def test_downloads_are_the_local_models_not_on_disk(tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-    name = profiles.SMALL.vision
-    assert Models(Settings(writer=REMOTE), tmp_path).downloads() == [Download(name, profiles.DOWNLOAD_BYTES[name])]
-    assert Models(Settings(vision=ModelChoice(model=str(tmp_path)), writer=REMOTE), tmp_path).downloads() == []
+    missing = [Download(name, profiles.DOWNLOAD_BYTES[name]) for name in (profiles.SMALL.vision, profiles.EMBEDDER)]
+    assert Models(Settings(writer=REMOTE), tmp_path).downloads() == missing
+    folder = ModelChoice(model=str(tmp_path))
+    assert Models(Settings(vision=folder, writer=REMOTE, embedder=folder), tmp_path).downloads() == []
 
 
 def test_describing_is_light_and_a_running_load_does_not_hold_up_the_exit(tmp_path):
