@@ -21,7 +21,7 @@ from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 from pydantic.warnings import UnsupportedFieldAttributeWarning
 
-from chat import handlers, model_routes, page, story_routes
+from chat import archive_routes, handlers, model_routes, page, story_routes
 from chat.guard import Entrance, Guard
 from chat.history import History
 from chat.scratch import Scratch
@@ -38,10 +38,16 @@ def assemble(studio: Studio, scratch: Scratch, port: int, open_browser: bool) ->
     uploads = Uploads(scratch.folder)
     _configure(scratch.folder)
     cl.data_layer(lambda: History(studio.store, turns.stop))
-    handlers.register(turns, uploads)
+    handlers.register(studio.store, turns, uploads)
 
     chainlit_routes, app.router.routes = app.router.routes, []
-    for router in (page.router, uploads.router(), story_routes.router(studio.store), model_routes.router(studio)):
+    for router in (
+        page.router,
+        uploads.router(),
+        story_routes.router(studio.store, turns),
+        archive_routes.router(studio.store, uploads, scratch.folder),
+        model_routes.router(studio),
+    ):
         app.include_router(router)
     app.router.routes += chainlit_routes
     app.add_exception_handler(TalewrightError, _explain)
@@ -81,7 +87,7 @@ def _configure(scratch: Path) -> None:
     config.project = ProjectSettings(allow_origins=[])
     config.ui = UISettings(name="Talewright", cot="hidden", layout="wide", language="en-US", confirm_new_chat=False)
     config.features = FeaturesSettings(
-        edit_message=False,
+        edit_message=True,
         user_message_markdown=False,
         user_message_autoscroll=False,
         assistant_message_autoscroll=False,

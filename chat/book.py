@@ -1,10 +1,11 @@
 """A story as the page draws it (public/book.js). Every string in it is plain text."""
 
 from collections import Counter
-from typing import TypedDict
+from itertools import chain, pairwise
+from typing import Any, TypedDict
 
 from story.photo import Photo
-from story.story import Story
+from story.story import Passage, Story
 
 
 class Picture(TypedDict):
@@ -12,6 +13,8 @@ class Picture(TypedDict):
     name: str
     width: int
     height: int
+    """As shown, so after the rotation."""
+    rotation: int
 
 
 class Spread(TypedDict):
@@ -20,7 +23,15 @@ class Spread(TypedDict):
     passage: str | None
     photos: list[Picture]
     dateline: str
+    number: int | None
+    """What messages call it: the photo's place in the story."""
+    caption: str
     text: str
+    runs: list[tuple[str, bool]]
+    """The text in stretches, each with whether the user wrote it."""
+    locked: bool
+    alternatives: list[str]
+    checks: list[dict[str, Any]]
 
 
 class Book(TypedDict):
@@ -36,9 +47,9 @@ def book_of(story: Story) -> Book:
     for passage in story.passages:
         places = [position[photo_id] for photo_id in passage.photos if photo_id in position]
         while waiting and places and position[waiting[0].id] < places[0]:
-            spreads.append(_spread([waiting.pop(0)]))
-        spreads.append(_spread([story.photos[place] for place in places], passage.id, passage.text))
-    spreads += [_spread([photo]) for photo in waiting]
+            spreads.append(_spread(story, [position[waiting.pop(0).id]]))
+        spreads.append(_spread(story, places, passage))
+    spreads += [_spread(story, [position[photo.id]]) for photo in waiting]
     seen: Counter[str] = Counter()
     for spread in spreads:
         seen[key := spread["key"]] += 1
@@ -47,23 +58,44 @@ def book_of(story: Story) -> Book:
 
 
 def picture_of(photo: Photo) -> Picture:
-    return {"id": photo.id, "name": photo.name, "width": photo.width, "height": photo.height}
+    width, height = (photo.height, photo.width) if photo.rotation % 180 else (photo.width, photo.height)
+    return {"id": photo.id, "name": photo.name, "width": width, "height": height, "rotation": photo.rotation}
 
 
 def dateline(photo: Photo) -> str:
     parts = [photo.place] if photo.place else []
-    if taken := photo.taken:
+    if photo.rough_date:
+        parts.append(photo.rough_date.removeprefix("in "))
+    elif taken := photo.taken:
         parts.append(f"{taken.day} {taken:%B} {taken.year}")
         if not photo.day_only and photo.taken_from != "gps":
             parts.append(f"{taken:%H:%M}")
     return " · ".join(parts)
 
 
-def _spread(photos: list[Photo], passage: str | None = None, text: str = "") -> Spread:
+def _spread(story: Story, places: list[int], passage: Passage | None = None) -> Spread:
+    photos = [story.photos[place] for place in places]
+    told = passage or Passage(id="")
+    caption = story.captions.get(photos[0].id) if photos else None
     return {
-        "key": photos[0].id if photos else passage or "",
-        "passage": passage,
+        "key": photos[0].id if photos else told.id,
+        "passage": told.id or None,
         "photos": [picture_of(photo) for photo in photos],
         "dateline": dateline(photos[0]) if photos else "",
-        "text": text,
+        "number": places[0] + 1 if places else None,
+        "caption": caption.text if caption else "",
+        "text": told.text,
+        "runs": _runs(told),
+        "locked": told.locked,
+        "alternatives": list(told.alternatives),
+        "checks": [check.model_dump() for check in told.checks],
     }
+
+
+def _runs(passage: Passage) -> list[tuple[str, bool]]:
+    """Cut here, because a browser counts an emoji as two characters."""
+    cuts = sorted({0, len(passage.text), *chain.from_iterable(passage.user_spans)})
+    return [
+        (passage.text[start:end], any(first <= start < last for first, last in passage.user_spans))
+        for start, end in pairwise(cuts)
+    ]

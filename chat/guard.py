@@ -25,15 +25,20 @@ _OPEN = {
         _SOCKET,
         r"/(assets|public)/.+|/favicon|/logo|/avatars/\w+",
         rf"/auth/config|/user|/project/(settings|translations)|/project/thread/{ID}",
-        rf"/photos/{ID}|/stories/{ID}/\d+|/models",
+        rf"/photos/{ID}|/stories/{ID}/(\d{{1,9}}|turns|file)|/models",
     ),
-    "POST": (_SOCKET, r"/set-session-cookie|/project/(threads|file)|/models/(list|try|choose)"),
+    "POST": (
+        _SOCKET,
+        r"/set-session-cookie|/project/(threads|file)|/models/(list|try|choose)",
+        rf"/stories/{ID}/(actions|stop|\d{{1,9}}/branch)|/import",
+    ),
     "PUT": (r"/project/thread",),
     "DELETE": (r"/project/thread",),
 }
 """Every other route of Chainlit's is closed: elements, actions, feedback, sharing, login, MCP, files, API docs."""
 
-_LARGEST_BODY = PHOTO_BYTES + 100_000  # The form around the file.
+_ARCHIVE_BYTES = 2000 * 10**6
+_FORM_BYTES = 100_000
 
 _HEADERS = {
     # Chainlit compiles custom elements in the browser, hence 'unsafe-eval'.
@@ -117,8 +122,9 @@ class Guard:
             return _refusal(401, "Open the link that Talewright printed when it started.")
         if not any(re.fullmatch(route, path, re.ASCII) for route in _OPEN.get(method, ())):
             return _refusal(404, "Not found.")
-        if int(request.headers.get("content-length", 0)) > _LARGEST_BODY:
-            return _refusal(413, f"That is larger than the limit of {PHOTO_BYTES // 10**6} MB a file.")
+        limit = _ARCHIVE_BYTES if path == "/import" else PHOTO_BYTES
+        if int(request.headers.get("content-length", 0)) > limit + _FORM_BYTES:
+            return _refusal(413, f"That is larger than the limit of {limit // 10**6:,} MB a file.")
         return None
 
     def _is_from_here(self, request: HTTPConnection, is_page: bool) -> bool:

@@ -1,6 +1,8 @@
 """What the page can ask for over its socket."""
 
+import asyncio
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +12,13 @@ from chainlit.server import sio
 from chainlit.session import WebsocketSession
 from chainlit.types import ThreadDict
 
+from agent.planning.commands import COMMANDS
 from chat.guard import ID
 from chat.transcript import Exchange
 from chat.turns import Turns
 from chat.uploads import Uploads
+from store.store import Store
+from story.errors import NotFoundError, TalewrightError
 from story.photo import Upload
 from story.turn import Message
 
@@ -23,13 +28,36 @@ _SAMPLE = "Sample album"
 _STARTERS = [
     cl.Starter("Tell the sample album", "The day we went to see the rocket.", command=_SAMPLE),
     cl.Starter("Make it a bedtime story", "A short bedtime story for a child.", command=_SAMPLE),
+    cl.Starter("Interview me about it", "/interview", command=_SAMPLE),
     cl.Starter("What can you do?", "What can you do?"),
 ]
 
-_SOCKET_EVENTS = {"connect", "connection_successful", "client_message", "stop", "clear_session", "disconnect"}
+_ICONS = {
+    "tell_album": "book-open",
+    "revise": "pen-line",
+    "arrange": "images",
+    "remember": "sticky-note",
+    "interview": "messages-square",
+    "undo": "undo-2",
+    "redo": "redo-2",
+}
+_MENU = [
+    {"id": one.name, "description": f"{one.description}: {one.example}", "icon": _ICONS.get(one.tool, "circle-help")}
+    for one in COMMANDS
+]
+
+_SOCKET_EVENTS = {
+    "connect",
+    "connection_successful",
+    "client_message",
+    "edit_message",
+    "stop",
+    "clear_session",
+    "disconnect",
+}
 
 
-def register(turns: Turns, uploads: Uploads) -> None:
+def register(store: Store, turns: Turns, uploads: Uploads) -> None:
     @cl.set_starters
     async def starters(user: cl.User | None, language: str | None = None) -> list[cl.Starter]:
         return _STARTERS
@@ -42,16 +70,17 @@ def register(turns: Turns, uploads: Uploads) -> None:
         files = uploads.claim((message.metadata or {})["uploads"])
         sample = (Upload(Path(__file__).with_name("sample"), "sample"),) if message.command == _SAMPLE else ()
         exchange = Exchange(session.thread_id, message.id, message.created_at or "")
-        await turns.run(exchange, Message(message.content, files + sample, message.id), temporary=files)
+        text = f"/{message.command} {message.content}".strip() if message.command and not sample else message.content
+        await turns.run(exchange, Message(text, files + sample, message.id), temporary=files)
 
     @cl.on_chat_resume
     async def on_chat_resume(thread: ThreadDict) -> None:
         """Without this handler Chainlit shows saved conversations read-only. Sessions hold nothing to restore."""
 
-    _adapt_socket(turns)
+    _adapt_socket(store, turns)
 
 
-def _adapt_socket(turns: Turns) -> None:
+def _adapt_socket(store: Store, turns: Turns) -> None:
     async def connect(sid: str, environ: dict[str, Any], auth: Any) -> object:
         # The browser picks both ids, and Chainlit deletes a folder that is named after the session.
         ids = (auth.get("sessionId"), auth.get("threadId") or "new") if isinstance(auth, dict) else (None,)
@@ -61,6 +90,7 @@ def _adapt_socket(turns: Turns) -> None:
 
     async def connection_successful(sid: str) -> None:
         await theirs.connection_successful(sid)
+        await sio.emit("set_commands", _MENU, to=sid)
         await turns.catch_up(WebsocketSession.require(sid).thread_id)
 
     async def client_message(sid: str, payload: Any) -> None:
@@ -69,10 +99,31 @@ def _adapt_socket(turns: Turns) -> None:
         payload["message"]["metadata"] = {"uploads": [file["id"] for file in files]}
         await theirs.message(sid, payload)
 
+    async def edit_message(sid: str, payload: Any) -> None:
+        # Chainlit's own would reuse the id, drop the photos, and run where Stop cannot reach.
+        conversation_id = WebsocketSession.require(sid).thread_id
+        edited = payload["message"]
+        message = await asyncio.to_thread(_in_place_of, store, conversation_id, edited["id"], str(edited["output"]))
+        # The transcript shows a refusal, with the text.
+        with suppress(TalewrightError):
+            await turns.begin(conversation_id, message)
+
     async def stop(sid: str) -> None:
         # Chainlit's own stops only what this tab began, and adds a message that the store does not have.
         await turns.stop(WebsocketSession.require(sid).thread_id)
 
-    for handler in (connect, connection_successful, client_message, stop):
+    for handler in (connect, connection_successful, client_message, edit_message, stop):
         sio.on(handler.__name__, handler)
     sio.handlers["/"] = {event: sio.handlers["/"][event] for event in _SOCKET_EVENTS}
+
+
+def _in_place_of(store: Store, conversation_id: str, turn_id: str, text: str) -> Message:
+    """A branch with the turn's photos. An edit of a message that was never saved follows the latest turn."""
+    try:
+        turns = store.turns(conversation_id)
+    except NotFoundError:
+        return Message(text)
+    for turn in turns:
+        if turn.id == turn_id:
+            return Message(text, after=turn.parent or 0, photos=turn.photos)
+    return Message(text, after=len(turns))

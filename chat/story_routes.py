@@ -1,28 +1,63 @@
-"""What the page fetches when it needs it: a photo, or the story as an earlier turn left it."""
+"""What the page fetches or asks for by itself: photos, the panel's actions, replay and branches."""
+
+import asyncio
+from io import BytesIO
+from typing import Any
 
 from fastapi import APIRouter
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, Response
+from PIL import Image
 
-from chat.book import Book, book_of
+from chat.actions import Action, message_for
+from chat.book import book_of
+from chat.panel import change_in, outline
+from chat.turns import Turns
 from store.store import Store
 from story.errors import NotFoundError
 
+_CLOCKWISE = {90: Image.Transpose.ROTATE_270, 180: Image.Transpose.ROTATE_180, 270: Image.Transpose.ROTATE_90}
 
-def router(store: Store) -> APIRouter:
+
+def router(store: Store, running: Turns) -> APIRouter:
     routes = APIRouter()
 
     @routes.get("/photos/{photo_id}")
-    def photo(photo_id: str) -> FileResponse:
+    def photo(photo_id: str, rotation: int = 0) -> Response:
         """Always the preview: any browser can show it, and it has no metadata."""
         if not store.owns_photo(photo_id):
             raise NotFoundError("There is no such photo.")
-        return FileResponse(store.files.preview(photo_id))
+        if rotation not in _CLOCKWISE:
+            return FileResponse(store.files.preview(photo_id))
+        with Image.open(store.files.preview(photo_id)) as upright:
+            upright.transpose(_CLOCKWISE[rotation]).save(turned := BytesIO(), "JPEG", quality=90)
+        return Response(turned.getvalue(), media_type="image/jpeg")
 
-    @routes.get("/stories/{conversation_id}/{number}", response_model=None)
-    def story(conversation_id: str, number: int) -> Book:
+    @routes.post("/stories/{conversation_id}/actions")
+    async def act(conversation_id: str, action: Action) -> dict[str, str]:
+        """Answers as soon as the turn is saved. Its progress and its end come over the socket."""
+        await running.make_way(conversation_id)
+        message = await asyncio.to_thread(message_for, store, conversation_id, action)
+        return {"turn": await running.begin(conversation_id, message)}
+
+    @routes.post("/stories/{conversation_id}/stop", status_code=204)
+    async def stop(conversation_id: str) -> None:
+        await running.stop(conversation_id)
+
+    @routes.get("/stories/{conversation_id}/turns")
+    def turns(conversation_id: str) -> list[dict[str, Any]]:
+        return outline(store.turns(conversation_id))
+
+    @routes.get("/stories/{conversation_id}/{number:int}")
+    def story(conversation_id: str, number: int) -> dict[str, Any]:
         turns = store.turns(conversation_id)
         if not 1 <= number <= len(turns):
             raise NotFoundError(f"There is no turn {number}.")
-        return book_of(store.story(turns[number - 1]))
+        turn = turns[number - 1]
+        change = change_in(store, turn, turns[turn.parent - 1] if turn.parent else None)
+        return {"book": book_of(store.story(turn)), "change": change}
+
+    @routes.post("/stories/{conversation_id}/{number:int}/branch")
+    def branch(conversation_id: str, number: int) -> dict[str, str]:
+        return {"conversation": store.branch(conversation_id, number)}
 
     return routes

@@ -21,6 +21,9 @@ class Tabs:
         for element in elements:
             await self._emit("element", element)
 
+    async def replace(self, steps: list[StepDict], elements: list[ElementDict]) -> None:
+        await self._emit("resume_thread", {"id": self._conversation, "steps": steps, "elements": elements})
+
     async def update(self, turn_id: str, news: dict[str, Any]) -> None:
         await self._emit("window_message", {"talewright": news, "turn": turn_id})
 

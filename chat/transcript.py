@@ -10,13 +10,16 @@ from typing import Any, Literal
 from chainlit.element import ElementDict
 from chainlit.step import StepDict
 
-from chat.book import book_of, picture_of
+from chat.book import picture_of
+from chat.change import Change, compact
+from chat.panel import change_in, panel_of, with_parents
 from store.store import Store
 from story.history import line
-from story.story import Story
 from story.turn import Turn
 
 _PHOTOS_SHOWN = 8
+_CHANGES_SHOWN = 20
+"""Each costs two stories read. Older replies lead to replay, which has theirs."""
 
 
 @dataclass(frozen=True)
@@ -45,12 +48,21 @@ class Exchange:
     def reply(self, **props: object) -> ElementDict:
         return self._element(f"{self.turn}-reply", "Reply", {"conversation": self.conversation, **props})
 
-    def recorded_reply(self, turn: Turn, changed: bool, story: Story | None, last: bool = True) -> ElementDict:
-        """Without `story`, a turn that changed it offers to fetch it."""
-        book = story and book_of(story)
+    def recorded_reply(self, turn: Turn, changed: bool, change: Change | None, last: bool = True) -> ElementDict:
         return self.reply(
-            number=turn.number, status=turn.status, text=turn.reply, changed=changed, book=book, last=last
+            number=turn.number,
+            status=turn.status,
+            text=turn.reply,
+            planned=turn.planned,
+            choices=[choice.label for choice in turn.choices],
+            changed=changed,
+            change=change and compact(change),
+            last=last,
         )
+
+    def panel(self, props: dict[str, Any]) -> ElementDict:
+        """It hangs on the first reply, and so is there for as long as the conversation is on the page."""
+        return self._element(f"{self.turn}-reply", "Panel", {"conversation": self.conversation, **props})
 
     def _step(self, step: str, kind: Literal["user_message", "assistant_message"], name: str, text: str) -> StepDict:
         return StepDict(id=step, threadId=self.conversation, type=kind, name=name, output=text, createdAt=self.created)
@@ -67,27 +79,23 @@ class Exchange:
         )
 
 
-def transcript(store: Store, conversation_id: str) -> tuple[list[StepDict], list[ElementDict]]:
-    """The current branch. Only the last turn that changed the story carries it."""
-    turns = line(store.turns(conversation_id))
-    changes = changing(store, turns)
-    steps: list[StepDict] = []
-    elements: list[ElementDict] = []
-    for turn in turns:
+def transcript(store: Store, conversation_id: str, last: int | None = None) -> tuple[list[StepDict], list[ElementDict]]:
+    """The branch that leads to turn `last`, by default the current one."""
+    branch = line(store.turns(conversation_id), last)
+    steps = [step for turn in branch for step in Exchange.of(turn).steps(turn.text)]
+    return steps, elements_of(store, branch, len(branch)) if branch else []
+
+
+def elements_of(store: Store, branch: Sequence[Turn], count: int) -> list[ElementDict]:
+    """The panel, and what the last `count` turns show."""
+    elements = [panel_element(store, branch)]
+    for turn, parent in with_parents(branch)[-count:]:
         exchange = Exchange.of(turn)
-        story = store.story(turn) if changes and turn.number == changes[-1] else None
-        steps += exchange.steps(turn.text)
-        elements += exchange.photos(turn)
-        elements.append(exchange.recorded_reply(turn, turn.number in changes, story, last=turn is turns[-1]))
-    return steps, elements
+        change = change_in(store, turn, parent) if turn in branch[-_CHANGES_SHOWN:] else None
+        changed = turn.version != parent.version if parent else bool(turn.photos)
+        elements += [*exchange.photos(turn), exchange.recorded_reply(turn, changed, change, turn is branch[-1])]
+    return elements
 
 
-def changing(store: Store, turns: Sequence[Turn]) -> list[int]:
-    """The numbers of the turns that changed the story, from the first that left something to show."""
-    numbers: list[int] = []
-    version = None
-    for turn in turns:
-        if turn.version != version and (numbers or book_of(store.story(turn))["spreads"]):
-            numbers.append(turn.number)
-        version = turn.version
-    return numbers
+def panel_element(store: Store, branch: Sequence[Turn]) -> ElementDict:
+    return Exchange.of(branch[0]).panel(panel_of(store, branch))

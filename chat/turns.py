@@ -3,7 +3,8 @@
 import asyncio
 import logging
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from importlib import import_module
 from typing import Any
 
@@ -12,8 +13,9 @@ from chainlit.element import ElementDict
 from chat.live import Live
 from chat.studio import Studio
 from chat.tabs import Tabs
-from chat.transcript import Exchange, changing
+from chat.transcript import Exchange, elements_of, panel_element, transcript
 from store.store import Store
+from story.base import new_id
 from story.errors import BusyError, NotFoundError, TalewrightError
 from story.events import Finished, Started
 from story.history import line
@@ -23,6 +25,8 @@ from story.turn import Message
 _FRAME_SECONDS = 0.08
 """Nine passages at once make hundreds of events a second; the page gets their sum."""
 
+_BUSY = "Another turn is running in this conversation. Wait for it, or stop it."
+
 logger = logging.getLogger(__name__)
 
 
@@ -30,6 +34,8 @@ logger = logging.getLogger(__name__)
 class _Running:
     exchange: Exchange
     task: asyncio.Task[Any]
+    message: Message
+    saved: asyncio.Event
     live: Live = field(default_factory=Live)
     ending: bool = False
 
@@ -39,20 +45,50 @@ class Turns:
         self._studio = studio
         self._running: dict[str, _Running] = {}
 
-    async def run(self, exchange: Exchange, message: Message, temporary: tuple[Upload, ...]) -> None:
-        """Removes the `temporary` files as soon as the store has its own copies."""
-        tabs = Tabs(exchange.conversation)
+    async def begin(self, conversation_id: str, message: Message) -> str:
+        """Starts a turn that no tab has shown yet, and gives its id once it is saved."""
+        exchange = Exchange(conversation_id, message.id or new_id(), datetime.now(UTC).isoformat())
+        saved = asyncio.Event()
+        turn = asyncio.create_task(self.run(exchange, replace(message, id=exchange.turn), (), saved))
+        turn.add_done_callback(lambda _: saved.set())
+        await saved.wait()
+        if turn.done() and not turn.cancelled() and (cause := turn.result()):
+            raise TalewrightError(cause)
+        return exchange.turn
+
+    async def make_way(self, conversation_id: str) -> None:
+        """Waits for a turn that is ending, and refuses while one runs."""
+        await self._let_end(conversation_id)
+        if conversation_id in self._running:
+            raise BusyError(_BUSY)
+
+    async def _let_end(self, conversation_id: str) -> None:
         # The page lets the user send again as soon as Stop is pressed.
-        if (earlier := self._running.get(exchange.conversation)) and earlier.ending:
+        if (earlier := self._running.get(conversation_id)) and earlier.ending:
             await asyncio.wait([earlier.task])
+
+    async def redraw(self, conversation_id: str, last: int | None = None) -> None:
+        shown = await asyncio.to_thread(transcript, self._studio.store, conversation_id, last)
+        await Tabs(conversation_id).replace(*shown)
+
+    async def run(
+        self, exchange: Exchange, message: Message, temporary: tuple[Upload, ...], saved: asyncio.Event | None = None
+    ) -> str:
+        """Gives the cause of a refusal. Removes the `temporary` files as soon as the store has its own copies."""
+        tabs = Tabs(exchange.conversation)
+        await self._let_end(exchange.conversation)
         task = asyncio.current_task()
         assert task is not None
-        running = _Running(exchange, task)
+        running = _Running(exchange, task, message, saved or asyncio.Event())
         cause = ""
         try:
-            await tabs.show(exchange.steps(message.text), [exchange.reply(status="running")])
-            if self._running.setdefault(exchange.conversation, running) is not running:
-                raise BusyError("Another turn is running in this conversation. Wait for it, or stop it.")
+            is_free = self._running.setdefault(exchange.conversation, running) is running
+            if is_free and message.after is not None:
+                await self.redraw(exchange.conversation, message.after)
+            reply = exchange.reply(status="running", planned=not message.calls)
+            await tabs.show(exchange.steps(message.text), [reply])
+            if not is_free:
+                raise BusyError(_BUSY)
             await tabs.set_busy(True)
             await self._follow(running, message, temporary)
         except TalewrightError as error:
@@ -64,6 +100,7 @@ class Turns:
             running.ending = True
             _remove(temporary)
             await self._conclude(running, cause)
+        return cause
 
     async def stop(self, conversation_id: str) -> None:
         if running := self._running.get(conversation_id):
@@ -84,22 +121,25 @@ class Turns:
             await tabs.set_busy(True)
 
     async def _follow(self, running: _Running, message: Message, temporary: tuple[Upload, ...]) -> None:
-        exchange, tabs = running.exchange, Tabs(running.exchange.conversation)
+        exchange, tabs, store = running.exchange, Tabs(running.exchange.conversation), self._studio.store
         painter = asyncio.create_task(_paint(running))
         try:
             # Importing LangGraph takes seconds, which the other tabs should not feel.
             await asyncio.to_thread(import_module, "agent.runner")
             from agent.runner import run_turn
 
-            turn = run_turn(self._studio.store, self._studio.models, exchange.conversation, message)
+            turn = run_turn(store, self._studio.models, exchange.conversation, message)
             async with aclosing(turn) as events:
                 async for event in events:
                     if not isinstance(event, Finished):
                         running.live.note(event)
                     if isinstance(event, Started):
                         _remove(temporary)
+                        running.saved.set()
                         await tabs.update(exchange.turn, {"number": event.turn.number})
                         await tabs.show(elements=exchange.photos(event.turn))
+                        if event.turn.parent is None or message.after is not None:
+                            await tabs.show(elements=[await asyncio.to_thread(_panel, store, exchange.conversation)])
                         await tabs.refresh_sidebar()
         finally:
             painter.cancel()
@@ -110,6 +150,10 @@ class Turns:
         try:
             unsaved = exchange.reply(status="failed", text=f"{cause or 'Stopped.'} This message was not saved.")
             recorded = await asyncio.to_thread(_recorded, self._studio.store, exchange, cause)
+            if not recorded and running.message.after is not None:
+                # The branch never began, so the turns that were taken off the page are still the current ones.
+                await self.redraw(exchange.conversation)
+                await tabs.show(exchange.steps(running.message.text))
             await tabs.show(elements=recorded or [unsaved])
             await tabs.refresh_sidebar()
         finally:
@@ -132,13 +176,17 @@ def _recorded(store: Store, exchange: Exchange, cause: str) -> list[ElementDict]
         turns = store.turns(exchange.conversation)
     except NotFoundError:
         return []
-    turn = next((turn for turn in turns if turn.id == exchange.turn), None)
-    if turn is None:
+    number = next((turn.number for turn in turns if turn.id == exchange.turn), None)
+    if number is None:
         return []
+    *earlier, turn = line(turns, number)
     if cause and turn.status != "failed":
         turn = turn.but(status="failed", reply=cause)
-    changed = turn.number in changing(store, line(turns, turn.number))
-    return [*exchange.photos(turn), exchange.recorded_reply(turn, changed, store.story(turn) if changed else None)]
+    return elements_of(store, [*earlier, turn], 1)
+
+
+def _panel(store: Store, conversation_id: str) -> ElementDict:
+    return panel_element(store, line(store.turns(conversation_id)))
 
 
 def _remove(uploads: tuple[Upload, ...]) -> None:

@@ -26,6 +26,11 @@ class Uploads:
         return tuple(self._waiting.pop(file_id) for file_id in ids if file_id in self._waiting)
 
     def _receive(self, file: UploadFile) -> dict[str, str]:
+        upload = self.save(file)
+        self._waiting[upload.path.name] = upload
+        return {"id": upload.path.name}
+
+    def save(self, file: UploadFile) -> Upload:
         path = self._folder / f"upload-{new_id()}"
         try:
             with path.open("wb") as copy:
@@ -33,5 +38,4 @@ class Uploads:
         except OSError as error:
             path.unlink(missing_ok=True)
             raise StoreError(f"Cannot save the upload: {error.strerror}.") from error
-        self._waiting[path.name] = Upload(path, file.filename or "unnamed")
-        return {"id": path.name}
+        return Upload(path, file.filename or "unnamed")

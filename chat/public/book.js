@@ -1,39 +1,59 @@
 // A story as a page of a book. It draws what it is given (see book.py) and knows nothing of turns or messages.
+import { Difference } from "./change.js";
 import { h } from "./react.js";
 
-export const Photo = ({ photo: { id, name, width, height } }) =>
-  h("img", { src: `/photos/${id}`, alt: name, title: name, width, height, loading: "lazy", decoding: "async" });
+export const Photo = ({ photo: { id, name, width, height, rotation } }) =>
+  h("img", { src: `/photos/${id}${rotation ? `?rotation=${rotation}` : ""}`, alt: name, title: name, width, height, loading: "lazy", decoding: "async" });
 
-// `drafts` is unchecked text by photo id. `writing` says that more is on its way.
-export function Book({ book, drafts = {}, writing = false }) {
+// `drafts` is unchecked text by photo id, and `writing` says that more is on its way. The `edits` of a change are shown
+// as differences. `parts` has other components for the title and the spreads, to make them editable.
+export function Book({ book, drafts = {}, writing = false, edits = [], parts = { Title, Spread } }) {
+  const differences = new Map(edits.map((edit) => [edit.photo, edit.parts]));
   return h(
     "article",
     { className: "tw-book", "aria-busy": writing },
-    (book.title || writing) &&
-      h("header", null, h("h2", { dir: "auto", className: book.title ? "" : "tw-untitled" }, book.title || "Your story")),
-    book.spreads.map((spread) =>
-      h(Spread, { key: spread.key, spread, writing, draft: spread.photos.map(({ id }) => drafts[id]).find(Boolean) }),
-    ),
+    h("header", null, h(parts.Title, { title: book.title, difference: differences.get(null) })),
+    book.spreads.map((spread) => {
+      const photo = spread.photos[0]?.id;
+      return h(parts.Spread, { key: spread.key, spread, writing, draft: drafts[photo], difference: differences.get(photo) });
+    }),
   );
 }
 
-function Spread({ spread, draft, writing }) {
+export const Title = ({ title, difference, ...rest }) =>
+  h("h2", { dir: "auto", className: title ? "" : "tw-untitled", ...rest },
+    difference ? h(Difference, { parts: difference }) : title || "Your story");
+
+// `words` and `caption` take the place of the plain ones.
+export function Spread({ spread, draft, writing, difference, words, caption, mark, children }) {
   return h(
     "section",
-    { className: "tw-spread" },
-    spread.photos.length > 0 && h("figure", null, spread.photos.map((photo) => h(Photo, { key: photo.id, photo }))),
+    { className: "tw-spread", "aria-label": `Passage ${spread.number ?? ""}`, "data-photo": spread.photos[0]?.id },
+    spread.photos.length > 0 &&
+      h("figure", null,
+        spread.photos.map((photo) => h(Photo, { key: photo.id, photo })),
+        h("figcaption", { dir: "auto" }, caption ?? h("span", null, spread.caption))),
     h(
       "div",
       { className: "tw-words" },
-      h("div", { className: "tw-dateline" }, spread.dateline, draft && h("span", { className: "tw-tag" }, "Draft")),
-      h(Words, { text: spread.text, draft, writing }),
+      h("div", { className: "tw-dateline" },
+        h("b", null, spread.number),
+        spread.dateline,
+        draft && h("span", { className: "tw-tag" }, "Draft"),
+        spread.locked && h("span", { className: "tw-tag tw-locked" }, "Locked"),
+        mark),
+      words ?? h(Words, { spread, draft, writing, difference }),
+      children,
     ),
   );
 }
 
-function Words({ text, draft, writing }) {
+export function Words({ spread, draft, writing, difference, ...rest }) {
   if (draft) return h("p", { className: "tw-draft", dir: "auto" }, draft);
-  if (text) return h("p", { className: "tw-passage", dir: "auto" }, text);
+  if (spread.text) {
+    const runs = spread.runs.map(([text, own], key) => (own ? h("span", { key, className: "tw-own", title: "Your words" }, text) : text));
+    return h("p", { className: "tw-passage", dir: "auto", ...rest }, difference ? h(Difference, { parts: difference }) : runs);
+  }
   if (writing) return h("div", { className: "tw-blank", "aria-hidden": true }, h("i"), h("i"), h("i"));
   return h("p", { className: "tw-untold" }, "Not written yet.");
 }

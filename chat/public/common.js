@@ -1,14 +1,20 @@
 // Asking our server, and wording its progress.
 
-export async function ask(path, body) {
-  const options = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(path, options).catch(() => {
+function posting(body) {
+  if (body instanceof FormData) return { method: "POST", body };
+  return body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+}
+
+export async function fetched(path, body) {
+  const response = await fetch(path, posting(body)).catch(() => {
     throw new Error("Talewright is not answering.");
   });
+  if (response.ok) return response;
   const answer = await response.json().catch(() => null);
-  if (response.ok) return answer;
   throw new Error(typeof answer?.detail === "string" ? answer.detail : `That failed (status ${response.status}).`);
 }
+
+export const ask = async (path, body) => (await fetched(path, body)).json().catch(() => null);
 
 export const size = (bytes) => (bytes >= 1e9 ? `${(bytes / 1e9).toFixed(2)} GB` : `${Math.round(bytes / 1e6)} MB`);
 

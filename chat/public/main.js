@@ -1,7 +1,9 @@
 // Runs before Chainlit's app.
+import { importer } from "./archive.js";
 import { startModelBar } from "./models.js";
+import { Panel } from "./panel.js";
 import { adopt, h } from "./react.js";
-import { receive } from "./state.js";
+import { hasUnsavedText, receive } from "./state.js";
 import { Photos, Reply } from "./turn.js";
 
 // What Chainlit's own page sets in inline scripts.
@@ -9,10 +11,10 @@ window.global = window;
 window.transports = ["websocket"];
 localStorage["vite-ui-theme"] ??= "system";
 
-const views = { Photos, Reply };
+const views = { Panel, Photos, Reply };
 
-window.talewright = (React, props, actions) => {
-  adopt(React);
+window.talewright = (theirs, props, actions) => {
+  adopt(theirs);
   return h(views[props.view], { ...props, ...actions });
 };
 
@@ -29,5 +31,14 @@ const standIn = ({ target }) => {
   if (target.matches?.('#attachments img[src^="blob:"]')) target.src = "/public/photo.svg";
 };
 document.addEventListener("error", standIn, true);
+
+window.addEventListener("beforeunload", (event) => hasUnsavedText() && event.preventDefault());
+
+// Chainlit has no slot for the one, and no label on the other.
+new MutationObserver(() => {
+  const sidebar = document.querySelector('[data-sidebar="content"]');
+  if (sidebar && sidebar.nextSibling !== importer) sidebar.after(importer);
+  for (const pencil of document.querySelectorAll(".edit-message:not([aria-label])")) pencil.ariaLabel = "Edit this message";
+}).observe(document.body, { childList: true, subtree: true });
 
 startModelBar();

@@ -21,7 +21,9 @@ async function refresh() {
   status = fresh;
   const { loading, notices } = status;
   bar.hidden = false;
-  description.textContent = status.description;
+  // The first sentence names the models, and a phone has room only for the second: what leaves the computer.
+  const [, who, leaves] = status.description.match(/^(.*?\. )?(.*)$/s);
+  description.replaceChildren(el("span", { className: "tw-who" }, who), leaves);
   activity.textContent = loading ? `${loading.label}… ${amount(loading)}` : notices.join(" ");
   firstRun.hidden = status.chosen;
   firstRun.replaceChildren(

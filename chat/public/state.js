@@ -1,33 +1,47 @@
-// What the server has said of running turns (see live.py), and which turn has the newest story.
+// What the page knows beyond its elements' props. It lives outside React, so it outlasts any component.
 import { React } from "./react.js";
 
-const NOTHING = { steps: [], drafts: {} };
-const turns = new Map();
-const newest = new Map();
+const values = new Map();
 const listeners = new Set();
-
-const announce = () => listeners.forEach((listener) => listener());
 
 function subscribe(listener) {
   listeners.add(listener);
   return () => listeners.delete(listener);
 }
 
-export function receive(turn, news) {
-  const known = turns.get(turn) ?? NOTHING;
-  turns.set(turn, { ...known, ...news, drafts: { ...known.drafts, ...news.drafts } });
-  announce();
+export const get = (key) => values.get(key);
+
+export function set(key, value) {
+  if (value === undefined) values.delete(key);
+  else values.set(key, value);
+  listeners.forEach((listener) => listener());
 }
 
-export const useLive = (turn) => React.useSyncExternalStore(subscribe, () => turns.get(turn) ?? NOTHING);
+export const useValue = (key) => React.useSyncExternalStore(subscribe, () => values.get(key));
+
+export const until = (key) =>
+  new Promise((resolve) => {
+    const look = () => values.has(key) && (stop(), resolve(values.get(key)));
+    const stop = subscribe(look);
+    look();
+  });
+
+// What the server has said of a running turn (see live.py).
+const NOTHING = { steps: [], drafts: {} };
+
+export function receive(turn, news) {
+  const known = get(`live ${turn}`) ?? NOTHING;
+  set(`live ${turn}`, { ...known, ...news, drafts: { ...known.drafts, ...news.drafts } });
+}
+
+export const useLive = (turn) => useValue(`live ${turn}`) ?? NOTHING;
 
 // Whether no later turn has claimed `what`. A turn without a number claims nothing.
 export function useIsNewest(what, number) {
   React.useEffect(() => {
-    if (number > (newest.get(what) ?? 0)) {
-      newest.set(what, number);
-      announce();
-    }
+    if (number > (get(what) ?? 0)) set(what, number);
   }, [what, number]);
-  return React.useSyncExternalStore(subscribe, () => number >= (newest.get(what) ?? 0));
+  return React.useSyncExternalStore(subscribe, () => number >= (get(what) ?? 0));
 }
+
+export const hasUnsavedText = () => [...values].some(([key, value]) => key.startsWith("typed ") && value.text !== value.from);

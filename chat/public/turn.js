@@ -1,14 +1,18 @@
 // The two halves of a turn (see transcript.py): the photos that were sent, and the reply.
-import { Book, Photo } from "./book.js";
-import { amount, ask } from "./common.js";
+import { act } from "./actions.js";
+import { Photo } from "./book.js";
+import { Change } from "./change.js";
+import { Problem, Working } from "./controls.js";
+import { openPanel } from "./panel.js";
 import { h, React } from "./react.js";
-import { useIsNewest, useLive } from "./state.js";
+import { get, set, useIsNewest, useLive, useValue } from "./state.js";
 
 export function Photos({ photos, more, leftOut }) {
+  const rotated = useValue("rotated") ?? [];
   return h(
     "div",
     { className: "tw-sent" },
-    photos.map((photo) => h(Photo, { key: photo.id, photo })),
+    photos.map((photo) => h(Photo, { key: photo.id, photo: rotated.find(({ id }) => id === photo.id) ?? photo })),
     more > 0 && h("span", null, `+${more}`),
     leftOut > 0 && h("span", null, `${leftOut} left out`),
   );
@@ -18,19 +22,21 @@ export function Reply({ conversation, turn, status, text, sendUserMessage, ...re
   const live = useLive(turn);
   const running = status === "running";
   const number = recorded.number ?? (running ? live.number : undefined);
-  const book = (running && live.book) || recorded.book;
-  const changed = Boolean(recorded.changed || book);
-  const hasNewestStory = useIsNewest(`story ${conversation}`, changed ? number : undefined);
   const isLast = useIsNewest(`turn ${conversation}`, number);
-  // To the message, not to the end of a long story; and again when the book appears, which folds the one above.
-  const hasBook = Boolean(book);
+  // The panel follows the turn that is running, and an editor waits for the end of its own.
+  React.useEffect(() => {
+    const key = `running ${conversation}`;
+    if (!running) return set(`ended ${turn}`, { status, text });
+    if (!get(key)) set(key, turn);
+    return () => get(key) === turn && set(key, undefined);
+  }, [running]);
   React.useEffect(() => {
     if (running || recorded.last) requestAnimationFrame(() => document.getElementById(`step-${turn}`)?.scrollIntoView());
-  }, [hasBook]);
+  }, [running]);
   const remark = text || (status === "stopped" && "Stopped. The finished passages are kept.");
   return h(
     "div",
-    { className: "tw-reply", "data-status": status },
+    { className: "tw-reply", "data-status": status, "data-planned": recorded.planned, "data-last": isLast },
     h(
       "div",
       { className: "tw-remarks" },
@@ -41,20 +47,25 @@ export function Reply({ conversation, turn, status, text, sendUserMessage, ...re
         h("button", { className: "tw-button", onClick: () => sendUserMessage("continue") }, "Continue"),
       h(Steps, { steps: running ? live.steps.slice(0, -1) : live.steps }),
     ),
-    changed &&
-      (book && hasNewestStory
-        ? h(Book, { book, writing: running, drafts: running ? live.drafts : {} })
-        : h(Earlier, { path: `/stories/${conversation}/${number}` })),
+    recorded.change && h(Change, { change: recorded.change }),
+    isLast && recorded.choices?.length > 0 && h(Choices, { conversation, number, labels: recorded.choices }),
+    recorded.number &&
+      h("button", { className: "tw-earlier", "data-changed": recorded.changed, onClick: () => openPanel(conversation, isLast ? undefined : number) },
+        isLast ? "Open the story" : "The story at this point"),
   );
 }
 
-function Working({ step = { label: "Working" } }) {
+function Choices({ conversation, number, labels }) {
+  const [problem, setProblem] = React.useState("");
+  function choose(text) {
+    document.getElementById("chat-input")?.focus();
+    act(conversation, { kind: "choice", turn: number, text }).catch((error) => setProblem(error.message));
+  }
   return h(
     "div",
-    { className: "tw-working" },
-    h("span", { role: "status" }, step.label),
-    h("small", null, amount(step)),
-    h("progress", step.total ? { value: step.done, max: step.total } : { key: "unknown" }),
+    { className: "tw-choices", role: "group", "aria-label": "Answers" },
+    labels.map((label) => h("button", { key: label, dir: "auto", onClick: () => choose(label) }, label)),
+    h(Problem, { text: problem }),
   );
 }
 
@@ -66,16 +77,4 @@ function Steps({ steps }) {
     h("summary", null, steps.length === 1 ? "1 step" : `${steps.length} steps`),
     h("ol", null, steps.map((step) => h("li", { key: step.label }, step.label))),
   );
-}
-
-function Earlier({ path }) {
-  const [shown, show] = React.useState(null);
-  const toggle = ({ target }) =>
-    target.open
-      ? ask(path).then(
-          (book) => show(h(Book, { book })),
-          (error) => show(h("p", { role: "alert" }, error.message)),
-        )
-      : show(null);
-  return h("details", { className: "tw-earlier", onToggle: toggle }, h("summary", null, "The story at this point"), shown);
 }

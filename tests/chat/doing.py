@@ -1,5 +1,6 @@
 """What tests do in the page, and in the store behind its back."""
 
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
 
@@ -9,8 +10,14 @@ from playwright.sync_api import expect
 from photos.intake import read_uploads
 from story.base import new_id
 from story.photo import Upload
-from story.story import Passage, Story
+from story.story import Caption, Passage, Story
 from story.turn import Turn
+
+PASSAGES = {
+    "red": "We set out early. The lane was quiet and the air was cool. Nobody else seemed to be about at that hour.",
+    "green": "We rested by the wall. It was warm to lean on, and we stayed a long while. Then we ate and walked on.",
+    "blue": "We came home at last. Our feet were tired and we said very little. It had been a good day for walking.",
+}
 
 
 def photo_file(path, colour, hour=None):
@@ -33,6 +40,36 @@ def illustrated(store, conversation, file, title, text):
     store.open_conversation(conversation)
     photos = read_uploads([Upload(file, file.name)], partial(store.keep_photo, conversation)).photos
     return Story(title=title, photos=photos, passages=(Passage(photos=(photos[0].id,), text=text),))
+
+
+def told(store, conversation, folder, **passage):
+    """A conversation of one turn, with three photos and their passages. `passage` has fields for the second."""
+    store.open_conversation(conversation)
+    files = [photo_file(folder / f"{colour}.jpg", colour) for colour in PASSAGES]
+    photos = read_uploads([Upload(file, file.name) for file in files], partial(store.keep_photo, conversation)).photos
+    passages = [Passage(photos=(photo.id,), text=text) for photo, text in zip(photos, PASSAGES.values(), strict=True)]
+    passages[1] = passages[1].but(**passage)
+    captions = {photo.id: Caption(text=f"A {colour} wall.") for photo, colour in zip(photos, PASSAGES, strict=True)}
+    story = Story(title="Three Walls", photos=photos, passages=tuple(passages), captions=captions)
+    record(store, conversation, "Our walk", story, photos=photos, reply="Here it is.")
+    return story
+
+
+def story_in(store, conversation):
+    return store.story(store.turns(conversation)[-1])
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+@contextmanager
+def steering(chat, name):
+    (flag := chat.home.parent / name).touch()
+    try:
+        yield
+    finally:
+        flag.unlink()
 
 
 def enter(page, chat, conversation=None):
@@ -73,5 +110,5 @@ def book_in(page):
 
 
 def book_in_store(store, conversation):
-    story = store.story(store.turns(conversation)[-1])
+    story = story_in(store, conversation)
     return story.title, [(story.photo(passage.photos[0]).name, passage.text) for passage in story.passages]

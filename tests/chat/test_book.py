@@ -37,8 +37,20 @@ def test_a_photo_keeps_its_place_and_key_when_its_passage_arrives():
         ({"place": "Arezzo"}, "Arezzo · 3 May 2021 · 09:05"),
         ({"day_only": True}, "3 May 2021"),
         ({"taken_from": "gps"}, "3 May 2021"),
+        ({"rough_date": "around 1958"}, "around 1958"),
         ({"taken": None}, ""),
     ],
 )
 def test_the_dateline_says_only_what_is_known(fields, expected):
     assert dateline(photo("a", **{"taken": datetime(2021, 5, 3, 9, 5)} | fields)) == expected
+
+
+def test_a_rotated_photo_swaps_its_sides():
+    shown = book_of(Story(photos=(photo("a", rotation=270),)))["spreads"][0]["photos"][0]
+    assert (shown["width"], shown["height"], shown["rotation"]) == (3, 4, 270)
+
+
+def test_the_users_words_are_cut_out_by_characters():
+    passage = Passage(photos=("a",), text="🎈 We ate figs. Then rain.", user_spans=((2, 14),))
+    spread = book_of(Story(photos=(photo("a"),), passages=(passage,)))["spreads"][0]
+    assert spread["runs"] == [("🎈 ", False), ("We ate figs.", True), (" Then rain.", False)]

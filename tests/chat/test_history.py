@@ -1,6 +1,5 @@
 """The data layer, through the routes that the sidebar uses."""
 
-import json
 from contextlib import closing
 
 import pytest
@@ -45,9 +44,9 @@ def test_a_long_conversation_ships_one_story_and_serves_the_others_on_request(cl
     record(saved, "long", "Thanks", story.but(title="Title 199"))
     shown = replies(client, "long")
     assert [reply["changed"] for reply in shown] == [False, *[True] * 198, False]
-    assert json.dumps(shown).count("A passage of some length.") == 1
-    assert shown[198]["book"]["title"] == "Title 199"
-    assert client.get("/stories/long/7").json()["title"] == "Title 7"
+    assert client.get("/project/thread/long").text.count("A passage of some length.") == 2  # Its text and its runs.
+    assert shown[198]["change"]["edits"][0]["parts"] == [["same", "Title "], ["removed", "198"], ["added", "199"]]
+    assert client.get("/stories/long/7").json()["book"]["title"] == "Title 7"
     assert [client.get(f"/stories/long/{number}").status_code for number in (0, 201)] == [404, 404]
 
 
@@ -77,8 +76,12 @@ def test_what_belongs_to_another_owner_is_not_found(chat, client, saved, tmp_pat
         record(other, "theirs", "Hello", theirs)
     photo = client.get(f"/photos/{mine.photos[0].id}")
     assert (photo.headers["content-type"], photo.headers["cache-control"]) == ("image/jpeg", "no-store")
-    for path in (f"/photos/{theirs.photos[0].id}", "/stories/theirs/1", "/project/thread/theirs"):
+    for path in (f"/photos/{theirs.photos[0].id}", "/project/thread/theirs"):
         assert client.get(path).status_code == 404
+    for part in ("1", "turns", "file"):
+        assert client.get(f"/stories/theirs/{part}").status_code == 404
+    for part in ("actions", "1/branch"):
+        assert client.post(f"/stories/theirs/{part}", json={"kind": "undo"}).status_code == 404
     assert client.put("/project/thread", json={"threadId": "theirs", "name": "Mine"}).status_code == 404
     assert client.request("DELETE", "/project/thread", json={"threadId": "theirs"}).status_code == 404
     assert listed(client, "Theirs")[0] == []

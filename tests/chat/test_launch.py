@@ -84,7 +84,9 @@ def test_without_the_link_a_page_explains_and_every_route_refuses(launched, chai
         for path in ("/", "/?token=wrong", "/?token=é", "/thread/x"):
             page = client.get(path)
             assert (page.status_code, "Open Talewright with its link" in page.text) == (401, True)
-        routes = chainlit_routes | ours | {("POST", "/models/choose")}
+        routes = (
+            chainlit_routes | ours | {("POST", path) for path in ("/models/choose", "/stories/x/actions", "/import")}
+        )
         assert {client.request(method, path).status_code for method, path in routes} == {401}
 
 

@@ -1,6 +1,6 @@
 """Conversations in Chromium, on the real graph."""
 
-from contextlib import closing, contextmanager
+from contextlib import closing
 from zipfile import ZipFile
 
 import pytest
@@ -19,20 +19,12 @@ from tests.chat.doing import (
     photo_file,
     record,
     send,
+    steering,
 )
 from tests.chat.running import ROOT, SERVE, WITH_FAKE, started
 from tests.mock_endpoint import MockEndpoint
 
 pytestmark = pytest.mark.browser
-
-
-@contextmanager
-def steering(chat, name):
-    (flag := chat.home.parent / name).touch()
-    try:
-        yield
-    finally:
-        flag.unlink()
 
 
 @pytest.fixture
@@ -50,7 +42,7 @@ def test_uploads_become_a_story_that_streams_in_place(chat, saved, page, photos,
     with steering(chat, "hold-drafts"):
         with steering(chat, "hold-download"):
             send(page, "A day with my sister Ana", files)
-            expect(page.locator(".tw-working")).to_contain_text("250 MB of 1.02 GB")
+            expect(page.locator(".tw-reply .tw-working")).to_contain_text("250 MB of 1.02 GB")
             expect(page.locator(".tw-spread")).to_have_count(4)
             assert list(chat.home.glob("scratch/*/upload-*")) == []
             first_photo = page.locator(".tw-spread img").first.element_handle()
@@ -88,7 +80,7 @@ def test_a_reopened_tab_follows_the_turn_stops_it_and_continues(chat, saved, pag
     assert [turn.status for turn in saved.turns(conversation)] == ["done", "stopped", "done"]
     expect(page.locator("[data-step-type=assistant_message]")).to_have_count(3)
     page.get_by_text("The story at this point").first.click()
-    expect(page.locator(".tw-earlier .tw-passage")).to_have_text([text for _, text in finished])
+    expect(page.locator(".tw-replay + .tw-page .tw-passage")).to_have_text([text for _, text in finished])
 
 
 def test_the_sample_starter_tells_the_bundled_album(chat, page):
@@ -117,6 +109,7 @@ def test_text_stays_text_in_a_conversation_from_the_command_line(chat, saved, pa
     enter(page, chat, "markup")
     assert book_in(page) == (markup, [("[a](b).jpg", markup)])
     expect(page.locator(".tw-remark")).to_have_text(markup)
+    expect(page.locator("#tw-panel :is(a, strong, img:not([src^='/photos/']))")).to_have_count(0)
     expect(page.locator("[data-step-type=user_message]")).to_have_text(markup)
     expect(page.locator(".message-content :is(a, strong, img:not([src^='/photos/']))")).to_have_count(0)
 
@@ -149,6 +142,7 @@ def test_the_sidebar_renames_and_deletes(chat, saved, page, tmp_path):
 def test_a_passage_is_beside_its_photo_or_on_a_phone_under_it(chat, saved, page, tmp_path):
     story = illustrated(saved, "layout", photo_file(tmp_path / "a.jpg", "olive"), "Title", "Unbroken" * 30)
     record(saved, "layout", "Hello", story)
+    page.set_viewport_size({"width": 1400, "height": 900})
     enter(page, chat, "layout")
     parts = page.locator(".tw-spread img"), page.locator(".tw-passage")
     photo, words = (part.bounding_box() for part in parts)

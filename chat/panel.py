@@ -1,0 +1,46 @@
+"""What the story panel shows (public/panel.js)."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from chat.book import book_of
+from chat.change import Change, change_of
+from store.store import Store
+from story.history import line
+from story.story import Story
+from story.turn import Turn
+
+
+def panel_of(store: Store, branch: Sequence[Turn]) -> dict[str, Any]:
+    """The story at the end of a line of turns, with the last change that can be seen in it."""
+    latest = branch[-1]
+    story = store.story(latest)
+    changes = (change_in(store, turn, parent) for turn, parent in reversed(with_parents(branch)))
+    return {
+        "book": book_of(story),
+        "change": next(filter(None, changes), None),
+        "brief": story.brief.model_dump(include={"mode", "tone", "audience", "words"}),
+        "canUndo": latest.undo_to is not None,
+        "canRedo": latest.redo_to is not None,
+        "last": {"number": latest.number, "reply": latest.reply, "status": latest.status},
+    }
+
+
+def with_parents(branch: Sequence[Turn]) -> list[tuple[Turn, Turn | None]]:
+    return list(zip(branch, [None, *branch], strict=False))
+
+
+def change_in(store: Store, turn: Turn, parent: Turn | None) -> Change | None:
+    if parent and parent.version == turn.version:
+        return None
+    return change_of(store.story(parent) if parent else Story(), store.story(turn))
+
+
+def outline(turns: Sequence[Turn]) -> list[dict[str, Any]]:
+    """Every recorded turn, for replay. Those that an edited message left behind are not `current`."""
+    current = {turn.number for turn in line(turns)}
+    fields = {"number", "parent", "text", "reply", "status"}
+    return [
+        turn.model_dump(include=fields) | {"photos": len(turn.photos), "current": turn.number in current}
+        for turn in turns
+    ]

@@ -1,0 +1,137 @@
+// The book's title and spreads, with their controls.
+import { Spread, Title, Words } from "./book.js";
+import { Editor, Tool, useEditing } from "./controls.js";
+import { h, React } from "./react.js";
+
+// Made late, because React is not here when this module loads. It holds what panel.js provides.
+let context;
+export const desk = () => (context ??= React.createContext());
+
+export const editable = { Title: EditableTitle, Spread: EditableSpread };
+
+function EditableTitle({ title, difference }) {
+  const { conversation, save } = React.useContext(desk());
+  const editing = useEditing(`${conversation} title`, title);
+  if (editing.typed) return h(Editor, { editing, label: "Title", oneLine: true, save: (text) => save({ kind: "title", text }) });
+  return [
+    h(Title, { key: "title", title, difference, onDoubleClick: editing.open }),
+    h(Tool, { key: "edit", name: "Edit the title", picture: "Pencil", onClick: editing.open, buttonRef: editing.opener }),
+  ];
+}
+
+function EditableSpread(props) {
+  const { spread } = props;
+  const { number } = spread;
+  const photo = spread.photos[0]?.id;
+  const { conversation, save, changed } = React.useContext(desk());
+  const text = useEditing(`${conversation} passage ${photo}`, spread.text);
+  const caption = useEditing(`${conversation} caption ${photo}`, spread.caption);
+  const saving = (kind) => (text) => save({ kind, photo, text });
+  return h(
+    Spread,
+    {
+      ...props,
+      mark: changed.has(photo) && h("span", { className: "tw-changed" }, "Changed"),
+      words: text.typed
+        ? h(Editor, { editing: text, label: `Text of passage ${number}`, save: saving("edit") })
+        : h(Words, { ...props, onDoubleClick: text.open }),
+      caption: caption.typed
+        ? h(Editor, { editing: caption, label: `Caption of photo ${number}`, oneLine: true, save: saving("caption") })
+        : h("button", { ref: caption.opener, onClick: caption.open, title: "Edit the caption", "data-empty": !spread.caption },
+            h("span", { className: "sr-only" }, `Edit caption ${number}: `), h("span", null, spread.caption || "Add a caption")),
+    },
+    !text.typed && h(Controls, { spread, photo, editing: text }),
+  );
+}
+
+function Controls({ spread, photo, editing }) {
+  const { press, busy, count } = React.useContext(desk());
+  const [more, setMore] = React.useState(false);
+  const [checks, setChecks] = React.useState(false);
+  const [putAway, setPutAway] = React.useState();
+  const moreButton = React.useRef();
+  const { number, locked, alternatives } = spread;
+  const fixed = busy || locked || !spread.text;
+  const offer = alternatives.join("\n");
+
+  const tool = (kind, label, name, off = busy, picture = undefined) =>
+    h(Tool, { label, name, off, picture, onClick: () => press({ kind, photo }) });
+  // What is pressed is about to go, so the focus moves first.
+  const leaving = (then) => () => {
+    moreButton.current.focus({ preventScroll: true });
+    then();
+  };
+  function onKeyDown(event) {
+    if (event.key !== "Escape" || !(more || checks)) return;
+    event.stopPropagation();
+    leaving(() => (setMore(false), setChecks(false)))();
+  }
+  function showAlternatives() {
+    if (offer && putAway === offer) setPutAway();
+    else press({ kind: "alternatives", photo });
+  }
+  function remove({ currentTarget }) {
+    const section = currentTarget.closest(".tw-spread");
+    (section.nextElementSibling ?? section.previousElementSibling).querySelector("button")?.focus({ preventScroll: true });
+    press({ kind: "remove", photo });
+  }
+
+  return h(
+    "div",
+    { className: "tw-controls", onKeyDown },
+    h("div", { className: "tw-tools", "data-open": more },
+      h(Tool, { label: "Edit", name: `Edit passage ${number}`, onClick: editing.open, buttonRef: editing.opener }),
+      tool("retry", "Retry", `Retry passage ${number}`, busy || locked),
+      tool("shorter", "Shorter", `Make passage ${number} shorter`, fixed),
+      tool("longer", "Longer", `Make passage ${number} longer`, fixed),
+      h(Tool, { name: `More for passage ${number}`, picture: "Ellipsis", "aria-expanded": more, buttonRef: moreButton, onClick: () => setMore(!more) })),
+    more &&
+      h("div", { className: "tw-more" },
+        h(Tool, { label: "Alternatives", name: `Alternatives for passage ${number}`, picture: "Layers", off: fixed, onClick: showAlternatives }),
+        h(Tool, { label: "Checks", name: `Checks of passage ${number}`, picture: "ListChecks", "aria-expanded": checks, onClick: () => setChecks(!checks) }),
+        tool("up", "Move up", `Move up photo ${number}`, busy || number === 1, "ArrowUp"),
+        tool("down", "Move down", `Move down photo ${number}`, busy || number === count, "ArrowDown"),
+        locked
+          ? tool("unlock", "Unlock", `Unlock passage ${number}`, busy, "LockOpen")
+          : tool("lock", "Lock", `Lock passage ${number}`, busy || !spread.text, "Lock"),
+        tool("rotate", "Rotate", `Rotate photo ${number}`, busy, "RotateCw"),
+        h(Tool, { label: "Remove", name: `Remove photo ${number}`, picture: "Trash2", off: busy, onClick: remove })),
+    more && checks && h(Checks, { spread }),
+    offer &&
+      putAway !== offer &&
+      h("div", { className: "tw-aside tw-alternatives" },
+        h("h3", null, "Alternatives"),
+        alternatives.map((text, index) =>
+          h("div", { key: index },
+            h("p", { dir: "auto" }, text),
+            h(Tool, { label: `Use version ${index + 1}`, off: busy || locked, onClick: leaving(() => press({ kind: "choose", photo, text })) }))),
+        h(Tool, { label: "Keep the present one", onClick: leaving(() => setPutAway(offer)) })),
+  );
+}
+
+const WHY = {
+  seen: "not found in the photo",
+  name: "a name that you did not give",
+  relative: "a person whom you did not mention",
+  event: "an event that you did not tell of",
+  wording: "its wording",
+};
+
+function Checks({ spread: { checks, runs } }) {
+  const [passed, failed] = [true, false].map((outcome) => checks.filter((check) => check.passed === outcome));
+  const sure = ({ confidence }) => (confidence === null ? "" : ` ${Math.round(confidence * 100)}%`);
+  return h(
+    "div",
+    { className: "tw-aside tw-checks" },
+    h("h3", null, "Checked against the photo"),
+    passed.length > 0
+      ? h("ul", { className: "tw-chips" }, passed.map((check, key) => h("li", { key }, check.claim, h("small", null, sure(check)))))
+      : h("p", null, "No check is recorded for this text."),
+    h("h3", null, "Removed"),
+    failed.length > 0
+      ? h("ul", null, failed.map((check, key) =>
+          h("li", { key }, check.sentence && h("del", { dir: "auto" }, check.sentence), h("small", null, `${check.claim}: ${WHY[check.kind]}`))))
+      : h("p", null, "Nothing."),
+    runs.some(([, own]) => own) && h("p", null, "Your own words, with the dotted line, are not checked."),
+  );
+}
