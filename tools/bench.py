@@ -21,9 +21,9 @@ from story.turn import Choice
 from tools.asking import ask
 from tools.language.things import CONDITIONS, Thing
 from tools.meter import Meter
+from tools.past import Past
 
 _Loaded = TypeVar("_Loaded")
-from tools.past import Past
 
 
 @dataclass(frozen=True)
