@@ -1,0 +1,1 @@
+"""How often the planner understands a request, on a model-labelled set that it was not built from."""
