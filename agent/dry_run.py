@@ -4,9 +4,11 @@ import asyncio
 from collections.abc import Callable
 from datetime import UTC, datetime
 
+from langgraph.runtime import Runtime
 from langsmith import tracing_context
 
-from agent.planning.planner import plan
+from agent import nodes
+from agent.context import TurnContext
 from backends.models import Models
 from photos.intake import read_uploads
 from store.store import Store
@@ -18,7 +20,12 @@ from story.history import line
 from story.order import with_new
 from story.story import Story
 from story.turn import Message, Turn
-from tools.bench import Bench
+from tools.past import Past
+
+
+class _Unsaved(TurnContext):
+    def _save(self, turn: Turn, story: Story) -> None:
+        self.turn = turn
 
 
 async def dry_run(
@@ -30,27 +37,28 @@ async def dry_run(
             f"The message has {len(message.text):,} characters, and the limit is {limits.MESSAGE_CHARACTERS:,}."
         )
     turns = store.turns(conversation_id) if conversation_id else []
-    earlier = line(turns)
-    story = store.story(earlier[-1]) if earlier else Story()
     # With a `keep`, the files meet the same limits and the same decoding as in a real turn.
     intake = await asyncio.to_thread(read_uploads, message.uploads, lambda *_: None)
-    bench = Bench(store, models, emit, lambda _: None, message.seed)
-    bench.story = story.but(photos=with_new(story.photos, intake.photos))
-    with tracing_context(enabled=False):
-        planned = await plan(bench, message.text, intake.photos, earlier)
-    turn = Turn(
+    context: TurnContext = _Unsaved(store, conversation_id or "", message, models, emit, line(turns))
+    bench = context.bench
+    bench.past = Past(turns, len(turns), store.story)
+    bench.numbering = with_new(bench.past.story.photos, intake.photos)
+    bench.story = bench.past.story.but(photos=bench.numbering)
+    context.turn = Turn(
         id=new_id(),
-        conversation=conversation_id or "",
+        conversation=context.conversation,
         number=len(turns) + 1,
         parent=len(turns) or None,
         created=datetime.now(UTC),
         text=message.text,
         photos=intake.photos,
         rejected=intake.rejected,
-        calls=planned.calls,
-        reply=planned.question,
-        choices=planned.choices,
         version="",
-        usage=bench.meter.usage(),
     )
-    return turn, bench.story
+    # The graph's own first step, so that a dry run cannot come to differ from a real one.
+    with tracing_context(enabled=False):
+        state = await nodes.plan(
+            {"pending": [], "remarks": [], "choices": (), "short_of_goal": False, "repairs": 0},
+            Runtime(context=context),
+        )
+    return context.turn.but(reply="\n".join(state["remarks"]), choices=state["choices"]), bench.story

@@ -22,9 +22,9 @@ def changes(before: Story, after: Story) -> str:
     blocks = list(_outline_changes(before, after))
     for passage in after.passages:
         was = old.get(passage.id)
-        lines = list(_passage_changes(was, passage))
-        if lines or (was and was.locked != passage.locked):
-            blocks.append(headed(after, passage, "\n".join(lines)))
+        text = _new_text(was, passage)
+        if text or (was and was.locked != passage.locked):
+            blocks.append(headed(after, passage, text))
     return "\n\n".join(blocks)
 
 
@@ -40,13 +40,12 @@ def _outline_changes(before: Story, after: Story) -> Iterator[str]:
         yield "Order: " + one_line(", ".join(f"[{place}] {photo.name}" for place, photo in enumerate(after.photos, 1)))
 
 
-def _passage_changes(was: Passage | None, now: Passage) -> Iterator[str]:
+def _new_text(was: Passage | None, now: Passage) -> str:
     if was is None or _is_new(was, now):
-        yield now.text
-    elif was.text != now.text:
-        yield "".join(_MARKS[kind].format(text) for kind, text in difference(was.text, now.text))
-    if now.alternatives != (was.alternatives if was else ()):
-        yield from (f"Alternative {number}: {text}" for number, text in enumerate(now.alternatives, 1))
+        return now.text
+    if was.text == now.text:
+        return ""
+    return "".join(_MARKS[kind].format(text) for kind, text in difference(was.text, now.text))
 
 
 def _is_new(was: Passage | None, now: Passage) -> bool:

@@ -77,8 +77,7 @@ def _escaped(text: str) -> str:
 
 
 def _number(story: Story, passage: Passage) -> int | None:
-    """Its photo's place, which also counts the photos that have no passage yet."""
-    return next((place for place, photo in enumerate(story.photos, 1) if photo.id in passage.photos), None)
+    return story.number(passage.photos[0]) if passage.photos else None
 
 
 def _photo_names(story: Story, passage: Passage) -> list[str]:

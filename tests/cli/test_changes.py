@@ -22,7 +22,6 @@ def test_a_passage_bears_the_number_of_its_photo():
         (LAST.but(text="We came home early."), "[3] c.jpg\nWe came home [-late-]{+early+}."),
         (LAST.but(text="Night had fallen by then."), "[3] c.jpg\nNight had fallen by then."),
         (LAST.but(locked=True), "[3] c.jpg (locked)"),
-        (LAST.but(alternatives=("One.", "Two.")), "[3] c.jpg\nAlternative 1: One.\nAlternative 2: Two."),
     ],
 )
 def test_only_the_passage_that_changed_is_shown(last, shown):

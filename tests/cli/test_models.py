@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from backends.profiles import EMBEDDER
 from cli.main import main
 from store.settings import has_settings, load_settings, overrides
 from story.settings import Settings
@@ -51,7 +52,8 @@ def test_flags_try_save_and_keep_the_key_for_its_server(command, server, tmp_pat
     said = command("--url", server.address, "--model", server.model, "--ask-key", "--json", typed=KEY + "\n")
     record = json.loads(said.out)
     assert record["vision"] == record["writer"]
-    assert (record["writer"]["url"], record["writer"]["has_key"], record["downloads"]) == (server.url, True, [])
+    assert (record["writer"]["url"], record["writer"]["has_key"]) == (server.url, True)
+    assert [download["model"] for download in record["downloads"]] == [EMBEDDER]
     assert command("--url", server.address, "--list").out == "mock-model\n"
     with MockEndpoint() as other:
         command("--url", other.url, "--model", other.model, "--role", "writer")

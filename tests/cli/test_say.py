@@ -4,6 +4,7 @@ import pytest
 
 from story.errors import ModelError
 from story.limits import MESSAGE_CHARACTERS
+from story.turn import Choice, ToolCall
 from tests.store.making import add_turn, contents, photo_folders
 
 
@@ -83,3 +84,23 @@ def test_a_dry_run_plans_each_turn_and_changes_nothing(talewright, album, tmp_pa
     assert "> (b.jpg)\n\nWould run tell_album(" in talewright("say", "--turns", turns, "--dry-run", *to).out
     assert (store.conversations(), contents(store, "walk"), photo_folders(store)) == before
     assert models.loads == 0
+
+
+def test_a_dry_run_knows_what_continue_would_take_up(talewright, store):
+    calls = ToolCall(name="undo"), ToolCall(name="tell_album")
+    add_turn(store, "walk", calls=calls, calls_done=1, status="stopped")
+    assert talewright("say", "continue", "--to", "walk", "--dry-run").out == "Would run tell_album()\n"
+
+
+def test_the_file_goes_on_after_a_request_that_cannot_be_met(talewright, album, tmp_path):
+    turns = turns_file(tmp_path, {"attach": [str(album)]}, {"text": "describe photo 9"}, {"text": "thanks"})
+    ran = talewright("say", "--turns", turns, "--json")
+    assert (ran.status, [record["status"] for record in ran.records]) == (0, ["done"] * 3)
+    assert ran.records[1]["story"] == ran.records[0]["story"]
+
+
+def test_a_choice_is_made_by_typing_it_as_it_is_shown(talewright, store, album):
+    lock = ToolCall(name="arrange", args={"action": "lock", "photos": [2]})
+    add_turn(store, "walk", "Our walk", album, reply="Which?", choices=(Choice(label="The teal one", calls=(lock,)),))
+    shown = talewright("replay", "walk").out.splitlines()[-1].lstrip(" -")
+    assert talewright("say", shown, "--to", "walk").out.startswith("[2] b.jpg (locked)\n\n")

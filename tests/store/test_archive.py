@@ -16,7 +16,9 @@ from store.archive import export_conversation, import_conversation
 from store.archive_file import RECORD_BYTES
 from store.store import Store
 from story.errors import BusyError, StoreError
+from story.history import line
 from tests.store.making import add_turn, contents, photo_folders
+from tests.store.steered import steer
 
 
 @pytest.fixture
@@ -224,3 +226,25 @@ def test_a_delete_spares_an_import_that_is_under_way(elsewhere, file):
 
     assert len(elsewhere.turns(import_conversation(elsewhere, file, read_then_delete))) == 3
     assert len(photo_folders(elsewhere)) == 3
+
+
+async def test_what_the_tools_write_passes_the_checks(talk, store, elsewhere, album, tmp_path):
+    await steer(talk, album)
+    assert {turn.status for turn in store.turns(talk.id)} == {"done"}
+    export_conversation(store, talk.id, tmp_path / "file")
+    arrived = import_conversation(elsewhere, tmp_path / "file", read_uploads)
+    assert contents(elsewhere, arrived) == contents(store, talk.id)
+
+
+def test_format_1_opens(store):
+    """The file stands for those that people have kept. Never write it again."""
+    conversation = import_conversation(store, Path(__file__).with_name("format-1.talewright"), read_uploads)
+    turns = store.turns(conversation)
+    story = store.story(turns[-1])
+    assert store.conversation(conversation).title == "Format 1"
+    assert [turn.number for turn in line(turns)] == [1, *range(3, 14)]
+    assert store.story(turns[1]).title == "Lost"
+    assert [(photo.name, photo.rotation) for photo in story.photos] == [("a.jpg", 0), ("b.jpg", 90), ("c.jpg", 0)]
+    assert (story.passages[0].text, story.passages[0].locked) == ("Мы вышли рано. We set out early.", True)
+    assert (story.photos[0].taken.year, story.captions[story.photos[1].id].text) == (1958, "Our gate")
+    assert all(store.files.preview(photo.id).is_file() for photo in story.photos)
