@@ -16,3 +16,9 @@ def open_preview(path: Path, rotation: int = 0) -> Image.Image:
     """In RGB, turned clockwise by `rotation` degrees. The file is closed again."""
     with Image.open(path, formats=["JPEG"]) as image:
         return image.convert("RGB").rotate(-rotation, expand=True)
+
+
+def is_blank(image: Image.Image) -> bool:
+    """A few pixels, or black or white all over. A vision model would make something up."""
+    shades = [shade for shade, count in enumerate(image.convert("L").histogram()) if count]
+    return min(image.size) < 4 or shades[-1] < 8 or shades[0] > 250

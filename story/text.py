@@ -1,11 +1,15 @@
 """Words and sentences."""
 
 import re
+import unicodedata
 
 from rapidfuzz.distance import Levenshtein
 
-WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
-_END = r"""[.!?…]+["”’')]*"""
+# Python's \w leaves out the combining marks, without which names in many scripts fall apart.
+_MARKS = "".join(chr(code) for code in range(0x300, 0x3100) if unicodedata.category(chr(code)) in {"Mn", "Mc"})
+_PIECE = rf"[^\W_](?:[^\W_]|[{_MARKS}])*"
+WORD = re.compile(rf"{_PIECE}(?:['’-]{_PIECE})*")
+_END = r"""(?<![.!?…])[.!?…]+["”’')]*"""
 _ABBREVIATION = r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bMt)(?<!\bMrs)(?<!\b[A-HJ-Z])"
 _BREAK = re.compile(rf"{_ABBREVIATION}{_END}(?=\s+[^\sa-z]|\s*$)|(?=\n)")
 

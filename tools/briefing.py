@@ -4,11 +4,13 @@ import re
 
 from story.story import CHILD, Brief
 from tools.language.lexicon import lemmas
+from tools.language.swapping import bare
 from tools.people import with_people
 
 _TONES = {
     "funny and light-hearted": r"funn(?:y|ier)|humou?r(?:ous)?|silly|witty|comic\w*|jok\w+|light-?hearted|playful",
-    "quiet and sombre": r"sad(?:der)?|somb(?:re|er)|melanchol\w+|grie\w+|funeral|passed away|died|in memory of|solemn"
+    "quiet and sombre": r"sad(?:der)?|somb(?:re|er)|melanchol\w+|grie\w+|funeral|passed away|(?:he|she|mum|mom|dad"
+    r"|\w*(?:mother|father)|grand\w+|husband|wife|dog|cat) died|in memory of|solemn"
     r"|(?:hard|difficult|terrible|awful|tough|rough|worst) (?:day|week|month|year|time)|lost (?:our|my|everything)",
     "poetic": r"poetic|lyrical|dreamy",
     "dramatic": r"dramatic|epic|exciting|thrilling|suspense\w*",
@@ -19,10 +21,24 @@ _TONES = {
     "formal and serious": r"formal|serious",
     "casual and chatty": r"casual|chatty|informal|conversational",
 }
+_TALE = r"(?:fairy.?tale|bedtime story|fantasy|fable|ghost story|made.up story|(?<!non-)(?<!science )fiction(?:al)?)"
+# Fiction turns the checks off, so "the castle was like a fairy tale" must not count as asking for it.
 _FICTION = (
-    r"fiction\w*|fairy.?tale|bedtime story|fantasy|fable|make (?:something|it|one|a story) up|made.up|ghost story"
+    rf"(?:(?:write|tell|make|turn|want|give|spin|do)\b(?:(?! like)[^.!?]){{0,30}} |as an? (?:\w+ ){{0,2}}"
+    rf"|(?<![^.!?,] )(?<!\S)(?:an? (?:\w+,? ){{0,3}})?){_TALE}(?! (?:castle|museum|festival|land|park|village))"
+    r"|make (?:something|it|one|a story) up"
 )
-_CHILD = r"bedtime|for (?:a |my |our |the )?(?:little |young |small )?(?:\w+.years?.old|kids?|child(?:ren)?|toddlers?)"
+_KIDS = r"(?:a |my |our |the )?(?:little |young |small )?(?:\w+.years?.old|kids?|child(?:ren)?|toddlers?)"
+_CHILD = (
+    rf"bedtime story|(?:story|tale|book|it|this|written|write|suitable|simple) for {_KIDS}|children's (?:story|book)"
+)
+_LEAVE_OUT = re.compile(
+    r"\b(?:(?:don't|do not|never) (?:mention|include|talk about)|leave out|no mention of"
+    r"|without mentioning) ([\w' -]{2,40}?)"
+    r"(?=[,.;!?]| and | please|$)",
+    re.IGNORECASE,
+)
+_NEGATION = re.compile(r"\b(?:not|no|less|never|don't|nothing)\b(?: \w+){0,3} $", re.IGNORECASE)
 _LANGUAGES = (
     "french|spanish|german|italian|portuguese|dutch|polish|russian|swedish|turkish|greek|chinese|mandarin|japanese"
     "|korean|arabic|hindi|hebrew|ukrainian|czech|danish|norwegian|finnish|vietnamese"
@@ -36,10 +52,12 @@ def with_wishes(brief: Brief, text: str, photos: int) -> Brief:
     if not (text := " ".join(text.split())):
         return brief
 
+    plain = text.replace("’", "'")
+
     def has(pattern: str) -> bool:
         return any(
-            not re.search(r"\b(?:not|no|less|never|don't|nothing)\b(?: \w+){0,3} $", text[: found.start()].lower())
-            for found in re.finditer(rf"\b(?:{pattern})\b", text, re.IGNORECASE)
+            not _NEGATION.search(plain, max(0, found.start() - 40), found.start())
+            for found in re.finditer(rf"\b(?:{pattern})\b", plain, re.IGNORECASE)
         )
 
     return with_people(brief, text).but(
@@ -50,12 +68,13 @@ def with_wishes(brief: Brief, text: str, photos: int) -> Brief:
         person=next((p for p in ("first", "second", "third") if has(f"{p}.person")), brief.person),
         tense=next((tense for tense in ("past", "present") if has(f"{tense}.tense")), brief.tense),
         words=_length(text, photos) or brief.words,
+        avoid=tuple(dict.fromkeys([*brief.avoid, *map(bare, _LEAVE_OUT.findall(plain))])),
     )
 
 
 def _length(text: str, photos: int) -> int | None:
     if found := re.search(
-        r"(\d[\d,]{0,6})[ -]words?\b( (?:each|per|for each|a photo|a passage))?", text, re.IGNORECASE
+        r"\b(\d[\d,]{1,6})[ -]words?\b( (?:each|per|for each|a photo|a passage))?", text, re.IGNORECASE
     ):
         count = int(found[1].replace(",", ""))
         each = found[2] or re.search(r"\b(?:each|every) (?:passage|photo|part|picture)", text, re.IGNORECASE)
@@ -86,7 +105,7 @@ def tone_of(phrase: str) -> str:
 def audience_of(phrase: str) -> str:
     phrase = " ".join(phrase.split()).removeprefix("for ")
     age = re.search(r"\d+", phrase)
-    young = re.search(rf"{_CHILD}|\b(?:kids?|child|children|toddlers?)\b", f"for {phrase}", re.IGNORECASE)
+    young = re.search(rf"\b(?:bedtime|{_KIDS})\b", phrase, re.IGNORECASE)
     return CHILD if young and not (age and int(age[0]) > 10) else phrase
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from backends.base import Model, Picture, Request
+from photos.preview import is_blank
 from story.photo import Photo
 from story.story import Caption
 from story.text import is_whole, listed, sentences, word_count
@@ -31,8 +32,12 @@ async def describe(bench: Bench, photos: Sequence[Photo]) -> None:
 
 
 def _first_look(vision: Model, picture: Picture) -> list[Request]:
-    if vision.abilities.strong or not vision.abilities.priming:
+    if is_blank(picture.load()):
+        return []
+    if vision.abilities.strong:
         return [ask(vision, "caption", Request(picture=picture, max_tokens=200))]
+    if not vision.abilities.priming:
+        return [ask(vision, "glance", Request(picture=picture, max_tokens=90), at="whole")]
     return [ask(vision, "glance", Request(picture=picture, max_tokens=36, enough=is_whole), at=at) for at in _GLANCES]
 
 

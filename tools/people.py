@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 
 from story.story import Brief, Person
-from story.text import sentences, words
+from story.text import WORD, capitalised, sentences, words
 from tools.language.kin import OWN_IF_POSSESSED, RELATIVES
-from tools.language.lexicon import lemmas, singular, usual_tag
+from tools.language.lexicon import can_be_seen, lemmas, singular, usual_tag
 from tools.language.tagging import Token, tagged
 
 _CALENDAR = frozenset(
     "monday tuesday wednesday thursday friday saturday sunday january february march september october november"
     " december july christmas easter halloween thanksgiving".split()
 )
+_TITLE = re.compile(r"\b(Dr|Mr|Mrs|Ms|Prof)\. ")
 _COMPANY = frozenset({"we", "our", "us", "we're", "we'd", "we've"})
 
 
@@ -41,36 +42,65 @@ def _introduced(found: re.Match[str]) -> str:
 
 
 def people_in(text: str) -> list[Person]:
+    text = _TITLE.sub(r"\1 ", _without_display_capitals(text))
     return [person for sentence in sentences(text) for person in _people(tagged(sentence))]
+
+
+def _without_display_capitals(text: str) -> str:
+    """In "A Day With My Sister Ana", only the last capital marks a name."""
+
+    def lowered(found: re.Match[str]) -> str:
+        word = found[0].lower()
+        if word == "i":
+            return "I"
+        ordinary = (usual_tag(word) or "N")[0] in "DICPT" or (shouted and bool(lemmas(word)))
+        return word if ordinary else found[0].capitalize() if text.isupper() else found[0]
+
+    own = words(text)
+    shouted = (
+        len(own) > 3
+        and sum(word[0].isupper() for word in own) >= 0.8 * len(own)
+        and bool(re.search(r"\b(?:With|WITH|My|MY)\b", text))
+    )
+    return WORD.sub(lowered, text)
 
 
 def _people(tokens: list[Token]) -> Iterator[Person]:
     index = 0
     along = False
     while index < len(tokens):
-        token = tokens[index]
-        along = (
-            token.lower == "with"
-            or (along and token.lower in {"and", ",", "&", "my", "our", "the"})
-            or (along and token.tag == "JJ")
-            or (along and (_is_tie(tokens, index) or _is_name(token)))
-        )
-        relation = token.lower if _is_tie(tokens, index) else ""
+        along = _keeps_company(tokens, index, along)
+        relation = tokens[index].lower if _is_tie(tokens, index) else ""
         start = index + bool(relation)
-        start += bool(relation) and [t.text for t in tokens[start : start + 1]] == [","]
+        start += bool(relation) and [token.text for token in tokens[start : start + 1]] == [","]
         end = start
-        while end < len(tokens) and _is_name(tokens[end], loosely=bool(relation) and end == start):
+        while end < len(tokens) and _is_name(tokens[end], loosely=(along or bool(relation)) and end == start):
             end += 1
-        name = " ".join(t.text if not t.text.islower() else t.text.capitalize() for t in tokens[start:end])
-        after = [t.lower for t in tokens[end : end + 2]]
-        before = [t.lower for t in tokens[max(0, index - 3) : index] if t.lower not in {"my", "our"}][-2:]
+        name = " ".join(capitalised(token.text) for token in tokens[start:end])
+        after = [token.lower for token in tokens[end : end + 2]]
+        before = [token.lower for token in tokens[max(0, index - 3) : index] if token.lower not in {"my", "our"}][-2:]
         beside_me = after in (["and", "i"], ["and", "me"]) or before == ["me", "and"]
         owner = after[:1] == ["'s"]
-        if relation or (name and (along or beside_me or owner)):
+        # "Mia's birthday" is of a person; "at McDonald's" and "St Peter's Square" are places.
+        owns = (
+            owner and len(after) == 2 and tokens[end + 1].tag[:2] in {"NN", "JJ", "CD"} and tokens[end + 1].tag != "NNP"
+        )
+        if relation or (name and (owns or (not owner and (along or beside_me)))):
             yield Person(name=name, relation=relation, along=(along or beside_me) and not owner)
             index = max(end, index + 1)
         else:
             index += 1
+
+
+def _keeps_company(tokens: list[Token], index: int, so_far: bool) -> bool:
+    """Whether the token is still part of a "with ..." that lists people."""
+    token = tokens[index]
+    if token.lower == "with":
+        return not (index and tokens[index - 1].lower in {"love", "filled", "obsessed", "starting", "ending"})
+    if token.text == ",":
+        return so_far and any(later.lower in {"and", "&"} for later in tokens[index + 1 : index + 8])
+    joins = token.lower in {"and", "&", "my", "our", "the"} or token.tag == "JJ"
+    return so_far and (joins or _is_tie(tokens, index) or _is_name(token, loosely=True))
 
 
 def _is_tie(tokens: list[Token], index: int) -> bool:
@@ -85,4 +115,5 @@ def _is_name(token: Token, loosely: bool = False) -> bool:
         return False
     if token.tag == "NNP" or token.text.upper() == token.text.lower():
         return True
-    return loosely and not lemmas(token.lower) and usual_tag(token.lower) in {None, "NNP", "FW"}
+    unknown = not lemmas(token.lower) and usual_tag(token.lower) in {None, "NNP", "FW"}
+    return loosely and unknown and can_be_seen(singular(token.lower)) is None and "-" not in token.text

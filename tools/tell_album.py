@@ -7,14 +7,16 @@ from langchain_core.tools import tool
 
 from story.events import Progress
 from story.photo import Photo
-from story.story import Passage, Story
-from story.text import counted, listed
+from story.story import Story
+from story.text import counted, listed, word_count
 from tools.bench import Bench, OnBench, Outcome
 from tools.briefing import ENGLISH_ONLY, wants_another_language, with_wishes
+from tools.changes import passages
 from tools.looking import describe
 from tools.revising.linking import offer_to_relink
 from tools.writing.beats import Beat, plan
 from tools.writing.joining import join
+from tools.writing.requests import notes_on
 from tools.writing.rounds import AT_ONCE, write_passages
 from tools.writing.titling import titles
 from tools.writing.work import Length, Work
@@ -32,53 +34,63 @@ async def tell_album(
         return Outcome("Add some photos, and I will tell their story.")
     kept = {id_ for p in bench.story.passages if p.locked or p.user_spans or not afresh for id_ in p.photos}
     photos = [photo for photo in bench.story.photos if photo.id not in kept]
-    told = await tell(bench, photos)
+    await tell(bench, photos)
     if bench.story.passages and not bench.story.title:
         bench.emit(Progress("Finding a title"))
-        if found := await titles(bench):
+        if found := await titles(bench) or await titles(bench):
             bench.change(bench.story.but(title=found[0]))
-    reply = f"{_report(bench.story, told)} {ENGLISH_ONLY if wants_another_language(wishes) else ''}".strip()
+    reply = f"{_report(bench.past.story, bench.story)} {ENGLISH_ONLY if wants_another_language(wishes) else ''}".strip()
     before = bench.story.in_order([photo for photo in bench.story.photos if photo.id in kept])
-    short = bool(bench.story.untold()) or not bench.story.title
+    short = any(_has_notes(bench.story, photo) for photo in bench.story.untold())
     return Outcome(reply, short_of_goal=short, choices=() if afresh else offer_to_relink(before, bench.story))
 
 
-async def tell(bench: Bench, photos: Sequence[Photo]) -> list[Passage]:
-    """Writes a new passage for each photo. Gives those that it could write."""
+async def tell(bench: Bench, photos: Sequence[Photo]) -> None:
+    """Writes a new passage for each photo that shows something."""
     beats = plan(bench.story, bench.random)
     groups = -(-len(photos) // AT_ONCE)
-    told: list[Passage] = []
     for group in range(groups):
         start, end = len(photos) * group // groups, len(photos) * (group + 1) // groups
         await bench.roles()
         bench.emit(Progress("Looking at the photos", start, len(photos) if groups > 1 else 0))
         await describe(bench, photos[start:end])
-        told += await _tell_group(bench, [beats[photo.id] for photo in photos[start:end]])
-    return told
+        await _tell_group(bench, [beats[photo.id] for photo in photos[start:end] if _has_notes(bench.story, photo)])
 
 
-async def _tell_group(bench: Bench, beats: Sequence[Beat]) -> list[Passage]:
+def _has_notes(story: Story, photo: Photo) -> bool:
+    return bool(notes_on(story, photo).strip())
+
+
+async def _tell_group(bench: Bench, beats: Sequence[Beat]) -> None:
     told: set[str] = set()
 
     def keep(works: Sequence[Work]) -> None:
         told.update(work.beat.photo.id for work in works)
         bench.change(bench.story.with_passages([work.passage() for work in works]))
 
-    await write_passages(bench, [Work(beat, Length.of(bench.story.brief), bench.story.brief) for beat in beats], keep)
-    await join(bench, {passage.id for passage in bench.story.passages if told.intersection(passage.photos)})
-    return [passage for passage in bench.story.passages if told.intersection(passage.photos)]
+    if beats:
+        await write_passages(
+            bench, [Work(beat, Length.of(bench.story.brief), bench.story.brief) for beat in beats], keep
+        )
+        await join(bench, {passage.id for passage in bench.story.passages if told.intersection(passage.photos)})
 
 
-def _report(story: Story, told: Sequence[Passage]) -> str:
+def _report(old: Story, story: Story) -> str:
+    told = [passage for passage in story.passages if passage != old.passage_of(passage.photos[0])]
     remarks = []
-    if told:
+    if told and story.brief.mode == "fiction":
+        remarks.append(f"I wrote {counted(len(told), 'passage')} as fiction, so they may invent what the photos lack.")
+    elif told:
         seen = sum(check.passed for passage in told for check in passage.checks)
         failed = len({check.sentence for passage in told for check in passage.checks if not check.passed})
         mended = f", and mended or dropped {counted(failed, 'sentence')} that did not hold up" if failed else ""
-        remarks.append(
-            f"I wrote {counted(len(told), 'passage')}. I confirmed {counted(seen, 'detail')} in the photos{mended}."
-        )
+        confirmed = f"I confirmed {counted(seen, 'detail')} in the photos{mended}."
+        remarks.append(f"I wrote {counted(len(told), 'passage')}. {confirmed}")
+    if short := [story.number(p.photos[0]) for p in told if word_count(p.text) < Length.of(story.brief).least]:
+        remarks.append(f"Little held up for {passages(short)}, so that is on the short side.")
     if untold := story.untold():
         names = listed([photo.name for photo in untold])
-        remarks.append(f"Nothing that I wrote about {names} held up against the photo. Tell me what it shows.")
+        remarks.append(f"I could write nothing true about {names}. Tell me what it shows, and I will try again.")
+    if told and not story.title:
+        remarks.append("I found no title: tell me one.")
     return " ".join(remarks) or "Every photo already has its passage."

@@ -18,6 +18,7 @@ from tools.ranking import Measure, rank
         ("A theremin stood beside the marimba.", ["theremin", "marimba"]),
         ("I felt a sense of peace, and the air was cool.", []),
         ("There were no clouds, and it shone like a mirror.", []),
+        ("Bears crossed the road, and we really like the elephant.", ["bears", "road", "elephant"]),
         ("The gravel crunched under our feet.", ["gravel"]),
         ("We watch the dog and its watch.", ["dog", "watch"]),
         ("We stepped inside as the sun set.", ["indoors", "at sunrise or sunset", "in sunny weather"]),
@@ -82,3 +83,48 @@ def test_ranking_keeps_every_candidate_and_never_puts_a_worse_one_first(pairs, s
     assert sorted(ranked) == sorted(pairs)
     assert not any(a >= ranked[0][0] and b >= ranked[0][1] and (a, b) != ranked[0] for a, b in ranked)
     assert ranked == rank(pairs, [Measure(lambda pair: pair[0]), Measure(lambda pair: pair[1], 2)])
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("An Afternoon With My Sister Ana", ["Ana"]),
+        ("AN AFTERNOON WITH MY SISTER ANA", ["Ana"]),
+        ("with my sister प्रिया", ["प्रिया"]),
+        ("A walk with Zoe\u0308", ["Zoe\u0308"]),
+        ("A walk with Dr. Lee", ["Dr Lee"]),
+        ("I fell in love with Italy", []),
+        ("with my sister Ana, Florence, 2008", ["Ana"]),
+        ("a day with ana and ben", ["Ana", "Ben"]),
+        ("Skiing with Tom, Will and Rose", ["Tom", "Will", "Rose"]),
+        ("Lunch at McDonald's", []),
+        ("a picnic with sandwiches and lemonade", []),
+    ],
+)
+def test_names_as_people_type_them(text, names):
+    assert [person.name for person in people_in(text)] == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The castle was like a fairy tale",
+        "Our trip to the science fiction museum",
+        "This is non-fiction",
+        "The battery died halfway",
+        "We bought ice cream for the kids",
+        "I wrote 3 words in the guestbook",
+        "Don’t make it funny",
+    ],
+)
+def test_a_remark_is_not_a_wish(text):
+    assert with_wishes(Brief(), text, 3).but(about="", company=False, people=()) == Brief()
+
+
+@pytest.mark.parametrize("text", ["A fairy tale, please", "Now as a bedtime story", "write a ghost story", "Fiction"])
+def test_fiction_on_request(text):
+    assert with_wishes(Brief(), text, 3).mode == "fiction"
+
+
+def test_what_to_leave_out():
+    assert with_wishes(Brief(), "Our day. Don’t mention the rain, please", 3).avoid == ("rain",)

@@ -1,4 +1,5 @@
 import pytest
+from PIL import Image
 
 from story.text import is_whole, word_count, words
 from tests.fake import FakeModel, FakeModels
@@ -36,6 +37,9 @@ async def test_an_absent_thing_costs_its_clause_and_is_kept_out_of_the_next_try(
     [
         "My boyfriend loved it there.",
         "Marco waved at us.",
+        "Peter waved at us.",
+        "Grace smiled.",
+        "My ex came too.",
         "It was the best day in Portugal.",
         "It reminded me of being small.",
         "Ana laughed and ran ahead.",
@@ -130,3 +134,21 @@ async def test_a_long_brief_is_fitted_to_a_small_context(store, album, strong):
     talk = Talk(store, FakeModels(FakeModel(context=700, strong=strong)))
     assert (await talk.say("We walked and walked. " * 2000, album)).status == "done"
     assert len(talk.texts) == 3
+
+
+async def test_a_blank_picture_gets_no_story(talk, tmp_path, fake):
+    Image.new("RGB", (200, 200)).save(tmp_path / "lens-cap.jpg")
+    assert "nothing true about lens-cap.jpg" in (await talk.say("", tmp_path / "lens-cap.jpg")).reply
+    assert not fake.requests
+
+
+async def test_a_town_is_only_a_name(talk, tmp_path):
+    exif = Image.Exif()
+    exif.get_ifd(0x8825).update({1: "N", 2: (42.0, 33.0, 47.0), 3: "W", 4: (114.0, 27.0, 40.0)})
+    Image.new("RGB", (200, 200), "teal").save(tmp_path / "a.jpg", exif=exif)
+    await talk.say("", tmp_path / "a.jpg")
+    assert talk.text.startswith("In Twin Falls, I ")
+
+
+async def test_another_language_is_declined_in_so_many_words(talk, album):
+    assert "English only" in (await talk.say("Our day, in French please", album)).reply

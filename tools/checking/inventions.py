@@ -17,11 +17,12 @@ _PAST = re.compile(
     r"\b(?:remind\w* (?:me|us)|reminisc\w+|memories|countless \w+s|spent the (?:\w+ )?(?:day|morning|afternoon"
     r"|evening|night)|used to|years? (?:ago|earlier|before)|as (?:a )?(?:child|kid)\w*"
     r"|childhood|(?:first|last) time|(?:had|'d|have|'ve) (?:always|never|often|both|been \w+ing)|gr[eo]w(?:ing)? up"
-    r"|(?:my|our|her|his) (?:favou?rite|usual|own|old|new|home|house|apartment|hotel|backyard|garden|job|school|lives"
+    r"|(?:my|our|her|his) (?:favou?rite|usual|own(?! pace| way| time)|old|new|home|house|apartment|hotel|backyard"
+    r"|garden|job|school|lives"
     r"|life"
     r"|youth|past|future)|birthday|wedding|anniversary|honeymoon|funeral|divorce\w*|pregnan\w+|passed away|died"
     r"|(?:for|in|over the) (?:years|months|weeks)|(?:last|next|every) (?:year|summer|week|month)|secrets? from"
-    r"|still (?:here|alive|with us)|we always|generations)\b",
+    r"|still (?:here|alive|with us)|we always|was born|generations)\b",
     re.IGNORECASE,
 )
 _UNDERFOOT = frozenset({"path", "route", "walk", "gaze", "table", "plate", "meal"})
@@ -87,7 +88,9 @@ def inventions(sentence: str, given: Given) -> Iterator[Fault]:
     for index, token in enumerate(tokens):
         word = singular(token.lower)
         owned = any(other.lower in {"my", "our"} for other in tokens[max(0, index - 2) : index])
-        if word in RELATIVES or (owned and word in OWN_IF_POSSESSED):
+        # Not "a family of ducks" or "twin towers".
+        figurative = not owned and any(other.lower == "of" or other.is_noun for other in tokens[index + 1 : index + 2])
+        if (word in RELATIVES and not figurative) or (owned and word in OWN_IF_POSSESSED):
             if RELATIVES.get(word, word) not in ties:
                 yield Fault(token.start, Check(claim=token.text, kind="relative", passed=False))
             elif word in given.companions and not _may_appear(tokens, index, given):

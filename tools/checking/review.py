@@ -1,5 +1,6 @@
 """The check that every new passage goes through."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -84,6 +85,13 @@ def _reviewed(bench: Bench, draft: Draft, given: Given, answers: Sequence[Sequen
             found += inventions(sentence, given)
             found += unknown_person(sentence, " ".join([draft.settled, *parts[:index]]), given)
             found += [Fault(thing.start, _seen(thing, yes)) for thing, yes in seen if yes < SEEN]
+        # Twin Falls has no twin in it, and Winter Park no winter.
+        names = [place.span() for place in re.finditer(re.escape(given.town), sentence)]
+        found = [
+            fault
+            for fault in found
+            if not any(start <= fault.start < end for start, end in names) or fault.check.kind == "wording"
+        ]
         faults.append([] if sentence in draft.old else found)
     kept = mended(parts, [min((fault.start for fault in found), default=None) for found in faults])
     checks = [

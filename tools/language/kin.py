@@ -5,6 +5,8 @@ _SAME = (
     "father dad papa daddy",
     "grandmother grandma granny gran nana nonna",
     "grandfather grandpa grandad granddad nonno",
+    "sister sis",
+    "brother bro",
     "aunt auntie",
     "friend buddy pal bestie",
     "colleague coworker co-worker",
@@ -13,7 +15,7 @@ _SAME = (
     "husband hubby",
 )
 _OTHERS = (
-    "sister brother sibling son daughter parent grandparent grandchild grandson granddaughter grandkid uncle cousin"
+    "ex sibling son daughter parent grandparent grandchild grandson granddaughter grandkid uncle cousin"
     " niece nephew wife spouse partner boyfriend girlfriend lover family relative twin classmate roommate boss"
     " stepmother stepfather stepson stepdaughter godmother godfather sister-in-law brother-in-law mother-in-law"
     " father-in-law"

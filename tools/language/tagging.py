@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 
 from story.text import WORD
-from tools.language.lexicon import lemmas, usual_tag
+from tools.language.lexicon import can_be_seen, lemmas, usual_tag
 
 SUBJECTS = frozenset({"i", "we", "he", "she", "they", "you", "it"})
 _TOKEN = re.compile(rf"{WORD.pattern}|\S")
+_MASS = frozenset("time light life nature air silence music history peace wind color day evening quiet green".split())
 _BEFORE_NOUN = frozenset({"DT", "PRP$", "JJ", "JJR", "JJS", "CD", "POS"})
 
 
@@ -40,6 +41,8 @@ def tagged(sentence: str) -> list[Token]:
             tokens += [Token(text[:-2], found.start(), _usual(text[:-2], opens)), Token("'s", found.end() - 2, "POS")]
         else:
             tokens.append(Token(text, found.start(), _usual(text, opens)))
+    if len(tokens) > 1:
+        tokens[0].tag = _as_first(tokens[0], tokens[1])
     for index in range(1, len(tokens)):
         following = tokens[index + 1] if index + 1 < len(tokens) else None
         tokens[index].tag = _in_context(tokens[index - 1], tokens[index], following)
@@ -66,6 +69,20 @@ def _is_common(word: str) -> bool:
     if usual_tag(word) == "NNP":
         return bool(lemmas(lower)) and usual_tag(lower) is not None
     return bool(lemmas(lower)) or usual_tag(lower) not in {None, "NNP", "FW"}
+
+
+def _as_first(token: Token, following: Token) -> str:
+    """A capital says nothing here, but a bare word before a verb is a plural, a mass noun or a name."""
+    if following.tag not in {"VBD", "VBN", "VBZ", "POS"} and following.lower != "and":
+        return token.tag
+    if token.tag == "VBZ" and "NOUN" in lemmas(token.lower):
+        return "NNS"
+    mass = token.lower in _MASS or can_be_seen(token.lower)
+    return (
+        "NNP"
+        if usual_tag(token.text) == "NNP" and token.tag[:2] in {"NN", "VB", "JJ"} and token.tag != "NNS" and not mass
+        else token.tag
+    )
 
 
 def _guess(word: str) -> str:

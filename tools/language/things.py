@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from story.text import sentences
 from tools.language.lexicon import can_be_seen, lemmas, singular
-from tools.language.tagging import Token, tagged
+from tools.language.tagging import SUBJECTS, Token, tagged
 
 COLOURS = frozenset({"red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white"})
 # Concrete by their ratings, but in prose they place or measure something else.
@@ -84,6 +84,12 @@ def _thing(tokens: Sequence[Token], index: int) -> Thing | None:
     while opening > 0 and tokens[opening - 1].tag in {"JJ", "JJR", "JJS", "NN", "VBN", "CD", "DT", "PRP$"}:
         opening -= 1
     before = {other.lower for other in tokens[max(0, opening - 1) : first]}
+    if (
+        "like" in before
+        and any(other.lower in SUBJECTS - {"it"} for other in tokens[max(0, opening - 3) : opening - 1])
+        and tokens[opening - 2].tag != "VBD"
+    ):
+        before.remove("like")
     if before & _UNREAL or (head in _BODY and before & {"my", "our", "your", "in"}):
         return None
     colour = tokens[first - 1].lower if first > 0 and tokens[first - 1].lower in COLOURS else ""

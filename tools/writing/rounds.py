@@ -35,8 +35,11 @@ class _Candidate:
     likelihood: float
 
 
-async def write_passages(bench: Bench, works: Sequence[Work], on_done: Callable[[Sequence[Work]], None]) -> None:
-    """Brings each work to its length in checked sentences, as far as the round limit allows."""
+async def write_passages(bench: Bench, works: Sequence[Work], keep: Callable[[Sequence[Work]], None]) -> None:
+    """Brings each work to its length in checked sentences, as far as the round limit allows.
+
+    After each round, `keep` gets those that are worth saving, should the turn be stopped.
+    """
     writer = (await bench.roles()).writer
     waiting = list(works)
     for round_ in range(REVISIONS + 1):
@@ -54,7 +57,7 @@ async def write_passages(bench: Bench, works: Sequence[Work], on_done: Callable[
             primed = is_primed(writer) and (round_ > 0 or _has_subject(bench, work))
             settled = primed or bool(work.given) or (round_ > 0 and ratio < SETTLED)
             work.done = bool(work.text) and ((settled and work.words >= work.length.least) or round_ == REVISIONS)
-        on_done([work for work in waiting if work.done])
+        keep([work for work in waiting if work.done or work.words >= work.length.least])
         if not (waiting := [work for work in waiting if not work.done]):
             return
 
