@@ -10,7 +10,8 @@ from story.photo import Photo
 
 Mode = Literal["memoir", "fiction"]
 CHILD = "a young child"
-"""The audience for which some words are ruled out."""
+SOMBRE = "sad and sombre"
+"""An audience and a tone for which some words are ruled out."""
 
 
 class Person(Frozen):

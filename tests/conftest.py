@@ -7,6 +7,7 @@ from PIL import ExifTags, Image
 
 from store.store import Store
 from tests.fake import FakeModel, FakeModels
+from tests.told import tell_known
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -62,3 +63,8 @@ def talk(store, models):
     from tests.talk import Talk  # Imported late: LangGraph is slow to import, and most tests do without it.
 
     return Talk(store, models)
+
+
+@pytest.fixture
+async def told(talk, album, fake):
+    return await tell_known(talk, album, fake)

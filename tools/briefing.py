@@ -2,14 +2,14 @@
 
 import re
 
-from story.story import CHILD, Brief
+from story.story import CHILD, SOMBRE, Brief
 from tools.language.lexicon import lemmas
 from tools.language.swapping import bare
 from tools.people import with_people
 
 _TONES = {
     "funny and light-hearted": r"funn(?:y|ier)|humou?r(?:ous)?|silly|witty|comic\w*|jok\w+|light-?hearted|playful",
-    "quiet and sombre": r"sad(?:der)?|somb(?:re|er)|melanchol\w+|grie\w+|funeral|passed away|(?:he|she|mum|mom|dad"
+    SOMBRE: r"sad(?:der)?|somb(?:re|er)|melanchol\w+|grie\w+|funeral|passed away|(?:he|she|mum|mom|dad"
     r"|\w*(?:mother|father)|grand\w+|husband|wife|dog|cat) died|in memory of|solemn"
     r"|(?:hard|difficult|terrible|awful|tough|rough|worst) (?:day|week|month|year|time)|lost (?:our|my|everything)",
     "poetic": r"poetic|lyrical|dreamy",
@@ -93,7 +93,7 @@ def tone_of(phrase: str) -> str:
     known = next((tone for tone, pattern in _TONES.items() if re.search(rf"\b(?:{pattern})\b", word)), None)
     if less:
         opposites = {
-            "quiet and sombre": "cheerful",
+            SOMBRE: "cheerful",
             "formal and serious": "casual and chatty",
             "spooky": "warm and tender",
         }

@@ -12,10 +12,11 @@ from story.story import Story
 from story.text import listed
 from story.turn import Choice, ToolCall
 from tools.bench import Bench, OnBench, Outcome
+from tools.language.dates import dated, read_date
 from tools.language.kin import FIGURES
 from tools.language.things import heads
 from tools.picking import Numbers, picked
-from tools.remembering import dates, facts
+from tools.remembering import facts
 
 _CHOICES = (
     Choice(label="Skip this photo", calls=(ToolCall(name="interview"),)),
@@ -47,10 +48,9 @@ async def interview(
 
 async def _take_down(bench: Bench, photo: Photo, answer: str) -> str:
     with suppress(RequestError):  # An answer is kept whether or not its date can be read.
-        if not photo.taken and (date := dates.read_date(answer)):
+        if not photo.taken and (date := read_date(answer)):
             # The order stays, or the interview would jump about.
-            dated = photo.but(taken=date[0], rough_date=date[1], taken_from="user", day_only=True)
-            bench.change(bench.story.with_photos([dated]))
+            bench.change(bench.story.with_photos([dated(photo, date)]))
     return await facts.state(bench, [bench.story.photo(photo.id)], answer, keep_wording=True)
 
 

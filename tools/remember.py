@@ -8,7 +8,7 @@ from pydantic import Field
 from story.errors import RequestError
 from tools.bench import OnBench, Outcome
 from tools.picking import Numbers, picked, picked_one
-from tools.remembering import dates, facts, people
+from tools.remembering import facts, people, when
 from tools.revising.linking import offer_to_relink
 
 
@@ -41,11 +41,11 @@ async def remember(
     if narrator.strip():
         remarks.append(await people.set_narrator(bench, narrator))
     if place.strip():
-        remarks.append(await dates.set_place(bench, picked(bench, photos), place))
+        remarks.append(await when.set_place(bench, picked(bench, photos), place))
     if date.strip():
-        remarks.append(await dates.set_date(bench, picked(bench, photos), date))
+        remarks.append(await when.set_date(bench, picked(bench, photos), date))
     if hours:
-        remarks.append(await dates.shift_clock(bench, picked(bench, photos), camera, hours))
+        remarks.append(await when.shift_clock(bench, picked(bench, photos), camera, hours))
     if not remarks:
         if not fact.strip():
             raise RequestError("Tell me what to remember.")

@@ -6,12 +6,14 @@ from typing import Annotated
 from langchain_core.tools import tool
 
 from story.events import Progress
+from story.order import with_new
 from story.photo import Photo
 from story.story import Story
 from story.text import counted, listed, word_count
 from tools.bench import Bench, OnBench, Outcome
 from tools.briefing import ENGLISH_ONLY, wants_another_language, with_wishes
 from tools.changes import passages
+from tools.language.dates import date_in_brief, dated
 from tools.looking import describe
 from tools.revising.linking import offer_to_relink
 from tools.writing.beats import Beat, plan
@@ -32,6 +34,11 @@ async def tell_album(
     bench.change(bench.story.but(brief=with_wishes(bench.story.brief, wishes, len(bench.story.photos))))
     if not bench.story.photos:
         return Outcome("Add some photos, and I will tell their story.")
+    if date := date_in_brief(wishes):
+        # A file of that same year knows the day as well.
+        wrong = [photo for photo in bench.story.untold() if not photo.taken or photo.taken.year != date[0].year]
+        rest = [photo for photo in bench.story.photos if photo not in wrong]
+        bench.change(bench.story.in_order(with_new(rest, [dated(photo, date) for photo in wrong])))
     kept = {id_ for p in bench.story.passages if p.locked or p.user_spans or not afresh for id_ in p.photos}
     photos = [photo for photo in bench.story.photos if photo.id not in kept]
     await tell(bench, photos)

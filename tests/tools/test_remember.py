@@ -2,8 +2,8 @@ import pytest
 from PIL import Image
 
 from story.errors import RequestError
+from tools.language.dates import read_date
 from tools.language.swapping import swapped
-from tools.remembering.dates import read_date
 
 
 async def test_a_correction_mends_every_form_and_holds(told, fake):

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from story.story import Check
+from story.photo import Photo
+from story.story import Check, Story
 from story.text import mentions, words
 from tools.checking.inventions import Fault
 from tools.language.things import COLOURS, things
@@ -26,6 +27,16 @@ _RULES_OUT = {
     "autumn": "summer winter",
 }
 _DENIED = re.compile(r"(?:\bnot|n't|\bnever|\bno)\b(?: (?:an?|the|very|that|at all|in the))* (\w+)", re.IGNORECASE)
+
+
+def facts_on(story: Story, photo: Photo) -> str:
+    return " ".join(fact.text for fact in story.facts if not fact.photos or photo.id in fact.photos)
+
+
+def agreeing(link: str, facts: str) -> str:
+    """An opening such as "That morning," with "day" for a part of the day that the user has ruled out."""
+    wrong = {fault.check.claim for fault in contradictions(link, facts)}
+    return re.sub(r"\b(?:morning|afternoon|evening|night)\b", lambda part: "day" if part[0] in wrong else part[0], link)
 
 
 def contradictions(sentence: str, facts: str) -> Iterator[Fault]:

@@ -45,7 +45,6 @@ class Given:
     text: str
     about_photo: str
     """The part of it that the user said of this photo."""
-    facts: str
     narrator: str
     people: frozenset[str]
     """Their names, word by word, in lower case."""
@@ -70,7 +69,6 @@ class Given:
         return cls(
             text="\n".join([*general, *own]),
             about_photo="\n".join(own),
-            facts=" ".join(fact.text for fact in story.facts if not fact.photos or photo.id in fact.photos),
             narrator=story.brief.narrator.lower(),
             people=frozenset(word.lower() for person in people for word in words(person.name)),
             companions=frozenset(singular(word) for person in people for word in words(person.relation)),

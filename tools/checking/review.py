@@ -8,7 +8,7 @@ from story.photo import Photo
 from story.story import Brief, Check
 from story.text import sentences, words
 from tools.bench import Bench
-from tools.checking.contradictions import contradictions
+from tools.checking.contradictions import contradictions, facts_on
 from tools.checking.inventions import Fault, Given, inventions, unknown_person
 from tools.checking.repair import mended
 from tools.checking.wording import find, unwanted, wording
@@ -80,7 +80,7 @@ def _reviewed(bench: Bench, draft: Draft, given: Given, answers: Sequence[Sequen
     faults: list[list[Fault]] = []
     for index, (sentence, seen) in enumerate(zip(parts, answers, strict=True)):
         found = list(wording(sentence, [*sentences(draft.settled), *parts[:index]], avoid))
-        found += contradictions(sentence, given.facts)
+        found += contradictions(sentence, facts_on(bench.story, draft.photo))
         if draft.brief.mode == "memoir":
             found += inventions(sentence, given)
             found += unknown_person(sentence, " ".join([draft.settled, *parts[:index]]), given)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from story.photo import Photo
-from story.story import CHILD, Check, Story
+from story.story import CHILD, SOMBRE, Check, Story
 from story.text import WORD, words
 from tools.checking.inventions import Fault
 from tools.language.lexicon import stem
@@ -23,6 +23,7 @@ _NOT_FOR_CHILDREN = (
     "kill murder blood corpse death die dead gun stab torture drunk beer wine whisky drug cigarette sex naked hell damn"
     " terror horror"
 ).split()
+_CHEER = "delightful joy joyful cheerful fun exciting excitement thrilled wonderful charming giggle happily".split()
 _SAME_WORDS = 0.7
 
 
@@ -42,7 +43,9 @@ def wording(sentence: str, earlier: Sequence[str], avoid: Sequence[str]) -> Iter
 def unwanted(story: Story, photo: Photo) -> list[str]:
     """What the photo's passage may not mention."""
     own = [fact.wrong for fact in story.facts if fact.wrong and not fact.right and photo.id in fact.photos]
-    return [*story.brief.avoid, *own, *(_NOT_FOR_CHILDREN if story.brief.audience == CHILD else ())]
+    own += _NOT_FOR_CHILDREN if story.brief.audience == CHILD else []
+    own += _CHEER if story.brief.tone == SOMBRE else []
+    return [*story.brief.avoid, *own]
 
 
 def find(text: str, phrase: str) -> int | None:

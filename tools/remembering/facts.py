@@ -8,17 +8,17 @@ from story.story import Caption, Fact
 from story.text import mentions, sentences
 from tools.bench import Bench
 from tools.briefing import with_wishes
-from tools.checking.contradictions import contradictions
+from tools.checking.contradictions import agreeing, contradictions
 from tools.checking.repair import mended
 from tools.checking.wording import find
-from tools.language.swapping import bare, swapped, with_article
+from tools.language.swapping import bare, with_article
 from tools.language.things import heads
 from tools.people import with_people
 from tools.revising import details, manner, renaming, words
 from tools.revising.composing import NOT_CHECKED, afresh, composed, with_users_words
 from tools.revising.instructing import instructed
 from tools.revising.revision import Job, Scope, revised
-from tools.writing.openings import link_of, relinked
+from tools.writing.openings import link_of
 
 
 async def state(bench: Bench, photos: Sequence[Photo] | None, statement: str, keep_wording: bool = False) -> str:
@@ -61,8 +61,7 @@ async def _agree(bench: Bench, jobs: Sequence[Job], fact: str) -> None:
     hollow = []
     for job in await instructed(bench, jobs, lambda _: instruction, lambda _, text: not _at_odds(text, fact)):
         link = link_of(job.body)
-        if wrong := next(contradictions(link, fact), None):
-            job.body = relinked(job.body, swapped(link, wrong.check.claim, "day").strip())
+        job.body = agreeing(link, fact) + job.body[len(link) :]
         parts = sentences(job.body)
         faults = [
             None if s in job.users else min((f.start for f in contradictions(s, fact)), default=None) for s in parts

@@ -13,6 +13,7 @@ from story.clock import part_of_day
 from story.photo import Photo
 from story.story import Brief, Story
 from story.text import capitalised, listed, words
+from tools.checking.contradictions import agreeing, facts_on
 
 _IN_TOWN_KM = 4
 _UNKNOWN_GAP = ("Then", "Next,", "Later,", "After that,", "At one point,", "Later on,", "Afterwards,")
@@ -52,6 +53,7 @@ def plan(story: Story, random: Random) -> dict[str, Beat]:
         random.shuffle(choices)
         link = min(choices, key=lambda choice: sum(start.startswith(_start(choice)) for start in used))
         used.append(_start(link))
+        link = agreeing(link, facts_on(story, photo))
         if photo.place and photo.place != town:
             town = photo.place
             link = f"{link.rstrip(',')} {'in' if (photo.place_km or 0) <= _IN_TOWN_KM else 'near'} {town},".lstrip()

@@ -1,4 +1,4 @@
-import pytest
+"""A conversation with a known story, to be steered."""
 
 from story.turn import ToolCall
 
@@ -12,8 +12,7 @@ TEXTS = [
 ]
 
 
-@pytest.fixture
-async def told(talk, album, fake):
+async def tell_known(talk, album, fake):
     """A conversation whose story has the three passages above, and `do`, which makes one tool call."""
     await talk.say("A day with my sister Ana", album)
     passages = tuple(p.but(text=text) for p, text in zip(talk.story.passages, TEXTS, strict=True))
