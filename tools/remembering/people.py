@@ -64,7 +64,8 @@ def _figure(text: str, looks: str) -> re.Match[str] | None:
     )
     if marks:
         return next((one for one in found if marks <= gist(one[0])), None)
-    return found[0] if len({one[0].split()[-1] for one in found}) == 1 else None
+    kinds = {one[0].split()[-1] for one in found}
+    return found[0] if found and len(kinds - {"person", "figure"}) <= 1 else None
 
 
 async def set_narrator(bench: Bench, name: str) -> str:

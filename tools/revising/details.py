@@ -101,9 +101,9 @@ def remove(unwanted: str) -> Edit:
 def _without_item(sentence: str, unwanted: str) -> str:
     """Where it is one of a pair, as in "a church and a hydrant" or "Ana and I", the rest of the sentence can stay."""
     thing = rf"{re.escape(unwanted)}(?:e?s)?\b"
-    paired = re.sub(rf"\b(?:[Mm]y \w+ )?{thing} and I\b", "I", sentence)
+    paired = re.sub(rf"\b(?:[Mm]y \w+ )?{thing} and I\b", "we", sentence)
     item = rf",? (?:and|with) (?:(?:an?|the|some|my|our) (?:[\w-]+ ){{0,2}})?{thing}(?=[,.!?])"
-    return re.sub(item, "", paired, flags=re.IGNORECASE)
+    return capitalised(re.sub(item, "", paired, flags=re.IGNORECASE))
 
 
 def sentence_about(text: str, description: str) -> str | None:

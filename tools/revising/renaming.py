@@ -14,8 +14,7 @@ from tools.revising.revision import Report, Scope, by_rule, revised
 async def replace(bench: Bench, photos: Sequence[Photo] | None, old: str, new: str) -> Report:
     """In those photos' passages and captions, or everywhere, and in whatever is written about them later."""
     story = bench.story
-    names = [story.brief.narrator, *(person.name for person in story.brief.people)]
-    if name := next((name for name in names if name.lower() == old.lower()), None):
+    if name := known_name(story, old):
         old, new = name, capitalised(new)
     elif any(find(passage.text, old.lower()) is not None and old not in passage.text for passage in story.passages):
         old = old.lower()
@@ -35,6 +34,11 @@ async def replace(bench: Bench, photos: Sequence[Photo] | None, old: str, new: s
         by_rule(lambda job: swapped(job.body, old, new)),
         lambda job: swapped(job.body, old, new) != job.body,
     )
+
+
+def known_name(story: Story, typed: str) -> str | None:
+    names = [story.brief.narrator, *(person.name for person in story.brief.people)]
+    return next((name for name in names if name.lower() == typed.lower()), None)
 
 
 def occurs(story: Story, word: str) -> bool:

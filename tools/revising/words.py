@@ -6,7 +6,7 @@ from story.errors import RequestError
 from story.events import Progress
 from story.photo import Photo
 from story.story import Fact, Passage
-from story.text import sentences
+from story.text import capitalised, sentences
 from tools.bench import Bench
 from tools.checking.wording import find
 from tools.language.swapping import bare
@@ -39,6 +39,8 @@ async def rename(bench: Bench, photos: Sequence[Photo] | None, old: str, new: st
         raise RequestError('Say both words, as in "change Ana to Anna".')
     if not renaming.occurs(bench.story, old):
         raise RequestError(f"The story has no “{old}”, so I changed nothing.")
+    if name := renaming.known_name(bench.story, old):
+        old, new = name, capitalised(new)
     title = bench.story.title
     report = await renaming.replace(bench, photos, old, new)
     in_title = f" The title is now “{bench.story.title}”." if bench.story.title != title else ""

@@ -4,6 +4,7 @@ Openings are built from the brief, the clock and the map, and say nothing else. 
 side and still read as one story, and they turn a small model from describing to telling.
 """
 
+from collections.abc import Set
 from dataclasses import dataclass
 from datetime import timedelta
 from math import cos, hypot, radians
@@ -39,6 +40,8 @@ class Beat:
     """Up to and with the subject: "That evening in Nagano, Ana and I"."""
     moment: str
     """Where it stands in the story, in words for a strong model."""
+    true_links: frozenset[str]
+    """Others that would be as true."""
 
 
 def plan(story: Story, random: Random) -> dict[str, Beat]:
@@ -54,11 +57,13 @@ def plan(story: Story, random: Random) -> dict[str, Beat]:
         link = min(choices, key=lambda choice: sum(start.startswith(_start(choice)) for start in used))
         used.append(_start(link))
         link = agreeing(link, facts_on(story, photo))
+        true_links = {*choices, *_vaguer(before, photo)}
         if photo.place and photo.place != town:
+            true_links = set()
             town = photo.place
             link = f"{link.rstrip(',')} {'in' if (photo.place_km or 0) <= _IN_TOWN_KM else 'near'} {town},".lstrip()
         opening = capitalised(f"{link} {subject(story.brief, by_name=index % 3 == 0 or last)}".lstrip())
-        beats[photo.id] = Beat(photo, capitalised(link), opening, _moment(story, index))
+        beats[photo.id] = Beat(photo, capitalised(link), opening, _moment(story, index), frozenset(true_links))
     return beats
 
 
@@ -100,6 +105,12 @@ def _links(before: Photo | None, photo: Photo, last: bool) -> tuple[str, ...]:
     if links is None:
         return (f"Later that {part},",) if part == part_of_day(before) else (f"That {part},", f"Later that {part},")
     return links + _MOVED if 0.05 < _km(before, photo) < 5 else links
+
+
+def _vaguer(before: Photo | None, photo: Photo) -> Set[str]:
+    if before is None or before.rough_date != photo.rough_date:
+        return set()
+    return LINKS - {*_LAST, *_DAYS} if photo.day_only and photo.taken == before.taken else set(_UNKNOWN_GAP)
 
 
 def _other_day(photo: Photo, days: int, part: str | None) -> tuple[str, ...]:

@@ -25,7 +25,7 @@ AT_ONCE = 10
 """Photos that go through all the steps together. It bounds the memory, and the wait for the first passage."""
 _ROWS = 10
 """Replies that a batching model writes in about the time of one, on two cores."""
-_CANDIDATES = 4
+_CANDIDATES = 6
 
 
 @dataclass(frozen=True)
