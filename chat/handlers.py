@@ -27,8 +27,8 @@ _SAMPLE = "Sample album"
 
 _STARTERS = [
     cl.Starter("Tell the sample album", "The day we went to see the rocket.", command=_SAMPLE),
-    cl.Starter("Make it a bedtime story", "A short bedtime story for a child.", command=_SAMPLE),
-    cl.Starter("Interview me about it", "/interview", command=_SAMPLE),
+    cl.Starter("As a bedtime story", "A short bedtime story for a child.", command=_SAMPLE),
+    cl.Starter("Interview me", "/interview", command=_SAMPLE),
     cl.Starter("What can you do?", "What can you do?"),
 ]
 

@@ -34,7 +34,7 @@ function EditableSpread(props) {
       mark: changed.has(photo) && h("span", { className: "tw-changed" }, "Changed"),
       words: text.typed
         ? h(Editor, { editing: text, label: `Text of passage ${number}`, save: saving("edit") })
-        : h(Words, { ...props, onDoubleClick: text.open }),
+        : h(Words, { ...props, onDoubleClick: spread.locked ? undefined : text.open }),
       caption: caption.typed
         ? h(Editor, { editing: caption, label: `Caption of photo ${number}`, oneLine: true, save: saving("caption") })
         : h("button", { ref: caption.opener, onClick: caption.open, title: "Edit the caption", "data-empty": !spread.caption },
@@ -80,7 +80,7 @@ function Controls({ spread, photo, editing }) {
     "div",
     { className: "tw-controls", onKeyDown },
     h("div", { className: "tw-tools", "data-open": more },
-      h(Tool, { label: "Edit", name: `Edit passage ${number}`, onClick: editing.open, buttonRef: editing.opener }),
+      h(Tool, { label: "Edit", name: `Edit passage ${number}`, off: locked, onClick: editing.open, buttonRef: editing.opener }),
       tool("retry", "Retry", `Retry passage ${number}`, busy || locked),
       tool("shorter", "Shorter", `Make passage ${number} shorter`, fixed),
       tool("longer", "Longer", `Make passage ${number} longer`, fixed),
@@ -129,8 +129,10 @@ function Checks({ spread: { checks, runs } }) {
       : h("p", null, "No check is recorded for this text."),
     h("h3", null, "Removed"),
     failed.length > 0
-      ? h("ul", null, failed.map((check, key) =>
-          h("li", { key }, check.sentence && h("del", { dir: "auto" }, check.sentence), h("small", null, `${check.claim}: ${WHY[check.kind]}`))))
+      ? h("ul", null, [...Map.groupBy(failed, (check) => check.sentence)].map(([sentence, faults]) =>
+          h("li", { key: sentence },
+            sentence && h("del", { dir: "auto" }, sentence),
+            h("small", null, faults.map(({ claim, kind }) => `${claim}: ${WHY[kind]}`).join("; ")))))
       : h("p", null, "Nothing."),
     runs.some(([, own]) => own) && h("p", null, "Your own words, with the dotted line, are not checked."),
   );

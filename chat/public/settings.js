@@ -32,7 +32,7 @@ export function Settings({ brief, save, close }) {
     field("Mode", h("select", { ...bound("mode"), autoFocus: true },
       h("option", { value: "memoir" }, "Memoir"),
       h("option", { value: "fiction" }, "Fiction"))),
-    field("Words a passage", h("input", { ...bound("words"), type: "number", min: 10, max: 400, placeholder: "As it comes", required: Boolean(brief.words) })),
+    field("Words a passage", h("input", { ...bound("words"), type: "number", min: 8, max: 300, placeholder: "As it comes", required: Boolean(brief.words) })),
     field("Tone", ...suggested("tone", "Natural", TONES)),
     field("Audience", ...suggested("audience", "Anyone", AUDIENCES)),
     h(Problem, { text: problem }),

@@ -41,7 +41,8 @@ export function Reply({ conversation, turn, status, text, sendUserMessage, ...re
       "div",
       { className: "tw-remarks" },
       running && h(Working, { step: live.steps.at(-1) }),
-      remark && h("p", { className: "tw-remark", dir: "auto", role: status === "failed" ? "alert" : "status" }, remark),
+      remark && h("p", { className: "tw-remark", dir: "auto", role: status === "failed" ? "alert" : "status" },
+        remark.split(/(?<=\n)/).map((line, key) => h("span", { key }, line))),
       status === "stopped" &&
         isLast &&
         h("button", { className: "tw-button", onClick: () => sendUserMessage("continue") }, "Continue"),

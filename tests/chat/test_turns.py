@@ -20,6 +20,7 @@ from tests.chat.doing import (
     record,
     send,
     steering,
+    story_in,
 )
 from tests.chat.running import ROOT, SERVE, WITH_FAKE, started
 from tests.mock_endpoint import MockEndpoint
@@ -65,7 +66,7 @@ def test_a_reopened_tab_follows_the_turn_stops_it_and_continues(chat, saved, pag
     _, finished = book_in(page)
     conversation = conversation_in(page)
     with steering(chat, "hold-drafts"):
-        send(page, "", [photo_file(tmp_path / "night.jpg", "black", 23)])
+        send(page, "", [photo_file(tmp_path / "night.jpg", "slateblue", 23)])
         expect(page.locator(".tw-draft").first).to_be_visible()
         page.reload()
         expect(page.locator(".tw-draft").first).to_be_visible()
@@ -90,6 +91,14 @@ def test_the_sample_starter_tells_the_bundled_album(chat, page):
     ended(page)
     assert [name for name, _ in book_in(page)[1]] == [path.name for path in sample]
     assert all(path.exists() for path in sample)
+
+
+def test_the_interview_starter_asks_about_the_first_photo(chat, saved, page):
+    enter(page, chat)
+    page.get_by_role("button", name="Interview me").click()
+    ended(page)
+    story = story_in(saved, conversation_in(page))
+    assert story.interviewing == story.photos[0].id
 
 
 def test_a_refusal_and_a_failure_each_name_their_cause(chat, page, photos):
