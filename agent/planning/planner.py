@@ -1,53 +1,163 @@
-"""From a message to tool calls, by a few plain rules."""
+"""The one entry: what a message asks for."""
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from difflib import get_close_matches
 
-from pydantic import JsonValue
-
+from agent.planning import clauses, embedded, native, reading, references, replies, spelling
+from agent.planning.clauses import Clause
+from agent.planning.commands import COMMANDS, listing
+from agent.planning.focus import photos_of
 from agent.planning.plan import Plan
+from agent.planning.rules import talk
+from agent.planning.wish import Wish
+from agent.planning.words import Words
 from story.photo import Photo
-from story.story import Story
-from story.turn import ToolCall, Turn
+from story.turn import Choice, ToolCall, Turn
 from tools.bench import Bench
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_QUESTION = re.compile(r"(?:what|who|where|when|which|how|why|is|are|was|were|does|do|did)\b", re.IGNORECASE)
-_STORY = re.compile(r"\b(?:story|tell|write|rewrite|retell|make it|again)\b", re.IGNORECASE)
-
-
-def _calls(turn: "_Sent", story: Story) -> list[ToolCall]:
-    text = turn.text.strip()
-    which: dict[str, JsonValue] = {"photos": list(numbers)} if (numbers := _numbers(turn, story)) else {}
-    if not story.photos:
-        return [ToolCall(name="answer")]
-    if re.search(r"\b(?:look (?:again|closer)|recaption|another look)\b", text, re.IGNORECASE):
-        return [ToolCall(name="recaption", args=which)]
-    if re.match(r"(?:please |just )*(?:describe|caption)\b", text, re.IGNORECASE):
-        return [ToolCall(name="caption", args=which)]
-    if _QUESTION.match(text) and not _STORY.search(text) and (text.endswith("?") or not turn.photos):
-        return [ToolCall(name="ask_photo", args={"question": text, **which})]
-    if turn.photos or (story.untold() and text):
-        return [ToolCall(name="tell_album", args={"wishes": text})]
-    if _STORY.search(text):
-        return [ToolCall(name="tell_album", args={"wishes": text, "afresh": True})]
-    return [ToolCall(name="answer")]
-
-
-def _numbers(turn: "_Sent", story: Story) -> list[int]:
-    text = turn.text.lower()
-    found = [int(number) for number in re.findall(r"\b(?:photo|picture|image) #?(\d{1,4})\b", text)]
-    places = {name: index + 1 for index, name in enumerate(_ORDINALS)} | {"last": len(story.photos)}
-    found += [number for name, number in places.items() if re.search(rf"\b{name} (?:photo|picture|image|one)\b", text)]
-    sent = {photo.id for photo in turn.photos}
-    return found or [index + 1 for index, photo in enumerate(story.photos) if photo.id in sent]
-
-
-class _Sent(NamedTuple):
-    text: str
-    photos: Sequence[Photo]
+_MOST_WORDS = 160
+"""Quotations aside. A longer message is a brief or a memory, and no list of requests."""
+_COMMAND = re.compile(r"/([^\W\d_]+)(?:\s+|$)")
+_BEFORE_TELLING = frozenset({"date", "place", "camera", "name", "narrator", "caption", "right", "degrees"})
 
 
 async def plan(bench: Bench, text: str, sent: Sequence[Photo], earlier: Sequence[Turn]) -> Plan:
-    return Plan(tuple(_calls(_Sent(text, sent), bench.story)))
+    """`sent` are the message's photos, which `bench.story` already holds."""
+    text, story = text.strip(), bench.story
+    new = [number for number, photo in enumerate(story.photos, 1) if photo.id in {own.id for own in sent}]
+    if command := _COMMAND.match(text):
+        return await _commanded(bench, command[1].lower(), text[command.end() :], new, earlier)
+    words = spelling.read(text, story, _MOST_WORDS)
+    if not words:
+        return (
+            _unread(bench, text, bool(sent))
+            if words is None or sent or not text
+            else _call("answer", topic="other", text=text)
+        )
+    marked = references.mark(words, story)
+    parts = clauses.split(marked)
+    if sent or not story.photos:
+        return await _opening(bench, text, parts, new)
+    if answered := await _answered(bench, words, marked, earlier):
+        return answered
+    if story.interviewing and (call := replies.in_interview(text, parts)):
+        return Plan((call,))
+    if not parts:
+        return _call("answer", topic="other", text=text)
+    certain = len(parts) == 1 and len(parts[0].words) < 3 and reading.by_rule(parts[0])
+    return (None if certain else await native.understand(bench, text, earlier)) or await embedded.understand(
+        bench, parts, earlier
+    )
+
+
+def _call(name: str, **args: str) -> Plan:
+    return Plan((ToolCall(name=name, args=dict(args)),))
+
+
+def _unread(bench: Bench, text: str, with_photos: bool) -> Plan:
+    """For a message without words, or with too many."""
+    story = bench.story
+    if with_photos or (text and not story.passages) or (not text and story.untold()):
+        return _call("tell_album", wishes=text)
+    if not text:
+        return _call("answer", topic="help")
+    if story.interviewing:
+        return _call("interview", answer=text)
+    ways = {
+        "Write the story again from it": ToolCall(name="tell_album", args={"wishes": text, "afresh": True}),
+        "Remember it as background": ToolCall(name="remember", args={"fact": text}),
+        "Revise the story as it says": ToolCall(name="revise", args={"instruction": text}),
+    }
+    choices = tuple(Choice(label=label, calls=(call,)) for label, call in ways.items())
+    return Plan(question="That is a long message. What should I do with it?", choices=choices)
+
+
+async def _opening(bench: Bench, text: str, parts: Sequence[Clause], new: list[int]) -> Plan:
+    """For a message that brings photos or comes before any. It needs no model."""
+    telling = ToolCall(name="tell_album", args={"wishes": text})
+    wishes = [(reading.by_rule(part) or (talk.ask(part) if part.asks else None), part.words) for part in parts]
+    read = [
+        (wish, words)
+        for wish, words in wishes
+        if wish and wish.args.get("topic") not in ("greeting", "thanks", "other")
+    ]
+    idle = all(wish for wish, _ in wishes)
+    if not new:
+        aside = [wish for wish, _ in read or wishes if wish and wish.tool in {"answer", "undo", "redo"}]
+        if idle and aside and len(aside) >= len(read):
+            return Plan((ToolCall(name=aside[0].tool, args=aside[0].args),))
+        asking = idle and all(
+            wish.tool in {"ask_photo", "caption", "recaption", "arrange", "interview"} for wish, _ in read
+        )
+        return _call("answer", topic="other", text=text) if asking else Plan((telling,))
+    if (
+        idle
+        and read
+        and all(wish.tool in {"ask_photo", "caption", "recaption"} for wish, _ in read)
+        and not re.search(r"\bstory\b", text, re.I)
+    ):
+        looking = [
+            (Wish(wish.tool, wish.args, "follows", tuple(r for r in words.references if r.kind == "numbers")), words)
+            for wish, words in read
+        ]
+        return await embedded.bound(bench, looking, (), new)
+    first = [(wish, words) for wish, words in read if wish.args.keys() & _BEFORE_TELLING]
+    told = {number for number, photo in enumerate(bench.story.photos, 1) if bench.story.passage_of(photo.id)}
+    later = [
+        (wish, words)
+        for wish, words in read
+        if wish.tool in {"revise", "arrange"} and words.find("PART") and (wish, words) not in first
+    ]
+    before, after = [
+        (await embedded.bound(bench, some, (), new)).calls
+        if some and all(r.kind != "content" for _, w in some for r in w.references)
+        else ()
+        for some in (first, later)
+    ]
+    return Plan((*before, telling, *(call for call in after if call.name == "arrange" or told & set(photos_of(call)))))
+
+
+async def _answered(bench: Bench, words: Words, marked: Words, earlier: Sequence[Turn]) -> Plan | None:
+    if calls := replies.chosen(words, marked, earlier):
+        return Plan(calls)
+    turn = earlier[-1] if earlier else None
+    if turn is None or turn.calls or not turn.choices:
+        return None
+    if replies.is_yes(words):
+        return Plan(question="Which of these?", choices=turn.choices)
+    call = turn.choices[0].calls[-1]
+    said = marked.without("[,.!?]|please|i mean|i meant")
+    if said.fits("PART") and call.args.get("action") != "move" and turn.choices[0].label.startswith("Photo"):
+        return await embedded.bound(bench, [(Wish("repeat", scope="some"), said)], [turn.but(calls=(call,))])
+    if (
+        call.args.get("action") == "move"
+        and (wish := reading.by_command("move", said.after("it")))
+        and (wish.beside or "to" in wish.args)
+    ):
+        return await embedded.bound(bench, [(wish, said)], (), photos_of(call))
+    return None
+
+
+async def _commanded(bench: Bench, name: str, rest: str, new: list[int], earlier: Sequence[Turn]) -> Plan:
+    known = {command.name: command for command in COMMANDS}
+    if name == "help":
+        return _call("answer", topic="help", text=listing())
+    if name not in known:
+        near = get_close_matches(name, known, 1)
+        hint = f"Did you mean /{near[0]}? " if near else ""
+        return Plan(question=f"There is no command /{name[:40]}. {hint}/help lists them, and plain words work too.")
+    if name == "tell" and (not bench.story.passages or bench.story.untold()):
+        return _call("tell_album", wishes=rest)
+    if not bench.story.photos and name not in {"undo", "redo", "remember"}:
+        return Plan(question=f"/{name} needs a story. Add some photos first.")
+    words = spelling.read(rest, bench.story, _MOST_WORDS)
+    if words is None:
+        return _call("remember", fact=rest) if name == "remember" else _unread(bench, rest, False)
+    if name == "title" and rest:
+        return _call("revise", title=words.value if words.text == "QUOTE" else rest)
+    words = references.mark(words.after("undo") if name in {"undo", "redo"} else words, bench.story)
+    wish = reading.by_command(name, words[1:] if name in {"undo", "redo"} else words)
+    if wish is None or wish.tool not in {"revise", "arrange", known[name].tool}:
+        return Plan(question=f"I could not read that. It goes like this: {known[name].example}")
+    return await embedded.bound(bench, [(wish, words)], earlier, new)

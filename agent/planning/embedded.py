@@ -1,0 +1,120 @@
+"""The planner for small models: rules where a cue is precise, and sentence embeddings where none is."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+
+from agent.planning import reading
+from agent.planning.binding import Binder
+from agent.planning.clauses import Clause, phrases
+from agent.planning.doubts import Doubts, explore
+from agent.planning.focus import in_focus, last_calls
+from agent.planning.guessing import guessed
+from agent.planning.plan import Plan
+from agent.planning.rules import facts
+from agent.planning.wish import Wish, answer, revise
+from agent.planning.words import Words
+from story.story import Story
+from story.turn import ToolCall, Turn
+from tools.bench import Bench
+from tools.language.lexicon import usual_tag
+
+_MOST_GUESSES = 8
+
+
+async def understand(bench: Bench, clauses: Sequence[Clause], earlier: Sequence[Turn]) -> Plan:
+    clauses = [piece for clause in clauses for piece in _readable(clause)]
+    ruled = [reading.by_rule(clause) for clause in clauses]
+    acting = any(wish and wish.tool != "answer" for wish in ruled)
+    wishes: list[tuple[Wish, Words]] = []
+    for index, (clause, wish) in enumerate(zip(clauses, ruled, strict=True)):
+        if wish is None and acting and clause.words.find("^(?:keep|leave)"):
+            wish = revise(instruction=clause.words.said)
+        elif wish is None:
+            wish = (
+                await guessed(bench, clause)
+                if ruled[:index].count(None) < _MOST_GUESSES
+                else reading.by_intent("fact", clause)
+            )
+            if acting and _is_reason(wish, clause, clauses):
+                wish = answer("other", clause.whole.said)
+        wishes.append((wish, clause.words))
+    if (
+        any(clause.words.find("^i meant PART") for clause in clauses)
+        and earlier
+        and any(call.name == "revise" for call in earlier[-1].calls)
+    ):
+        wishes.insert(0, (Wish("undo", {"steps": 1}), clauses[0].words[:0]))
+    return await bound(bench, wishes, earlier)
+
+
+async def bound(
+    bench: Bench, wishes: Sequence[tuple[Wish, Words]], earlier: Sequence[Turn], focus: Sequence[int] = ()
+) -> Plan:
+    previous = last_calls(earlier)
+    fitted = [(_in_context(wish, words, bench, previous), words) for wish, words in wishes]
+    matches: dict[str, list[int]] = {}
+
+    async def calls(doubts: Doubts) -> list[ToolCall]:
+        return await Binder(bench, doubts, list(focus) or in_focus(bench.story, earlier), previous, matches).calls(
+            fitted
+        )
+
+    return await explore(calls)
+
+
+def _readable(clause: Clause) -> list[Clause]:
+    """As in "you got it wrong, they're plums not peaches", where a rule knows only a part."""
+    if reading.by_rule(clause) or len(pieces := phrases(clause)) < 2:
+        return [clause]
+    wishes = (reading.by_rule(piece) for piece in pieces)
+    return (
+        pieces
+        if any(wish and wish.tool not in {"answer", "repeat"} and "fact" not in wish.args for wish in wishes)
+        else [clause]
+    )
+
+
+def _is_reason(wish: Wish, clause: Clause, clauses: Sequence[Clause]) -> bool:
+    """Whether it only explains another clause, as in "drop 3, it's blurry"."""
+    elsewhere = {found for other in clauses if other is not clause for found in other.words.references}
+    own_subject = clause.words.references and elsewhere - set(clause.words.references)
+    remark = (
+        clause.words.find(r"^(?:PART|STORY|it|that|this|they|there|i|not|too|no|you|why|do not)|wrong")
+        or wish.tool == "either"
+    )
+    return bool(
+        remark
+        and not own_subject
+        and not (
+            wish.tool == "remember" and len(clause.words) > 6 and not clause.words.find("best|worst|fav\\w+|part|bit")
+        )
+    )
+
+
+def _respelt(new: str, words: Words, story: Story) -> Wish:
+    """For "her name is spelt Anna", which leaves the old spelling to the story."""
+    names = {name for passage in story.passages for name in re.findall(r"\b[A-Z][a-z]+", passage.text)} - {new}
+    names = {name for name in names if not usual_tag(name.lower())}
+    near = get_close_matches(new.capitalize(), sorted(names), 1)
+    return revise("named", old=near[0], new=new) if near else facts.fact(words)
+
+
+def _in_context(wish: Wish, words: Words, bench: Bench, previous: Sequence[ToolCall]) -> Wish:
+    story = bench.story
+    if wish.tool == "tell_album" and not story.untold():
+        return replace(wish, args=wish.args | {"afresh": True}) if len(words) > 2 else answer("story", words.said)
+    if wish.tool == "revise" and not story.passages:
+        return Wish("tell_album", {"wishes": words.said})
+    if wish.args == {"rewrite": True} and words.find("scratch|start (?:over|again|afresh)") and not words.find("PART"):
+        return Wish("tell_album", {"wishes": "", "afresh": True})
+    if wish.args.keys() == {"new"}:
+        return _respelt(str(wish.args["new"]), words, story)
+    turned = previous[-1].args.get("degrees") if previous else None
+    if turned and wish.args == {"action": "rotate", "degrees": 90} and words.find("way|direction"):
+        return replace(wish, args=wish.args | {"degrees": 180})
+    offered = previous and (previous[-1].args.get("new_title") or previous[-1].args.get("alternatives"))
+    if offered and wish.args == {"rewrite": True} and not words.references:
+        return Wish("repeat", scope="follows")
+    return wish

@@ -1,0 +1,72 @@
+"""What to make of the classifier's scores: act, pass the user's words on, or ask."""
+
+from time import perf_counter
+
+from agent.planning import reading
+from agent.planning.clauses import Clause
+from agent.planning.vocabulary import BE, VERBS
+from agent.planning.wish import Wish, either
+from tools.bench import Bench
+
+_SURE = 0.3
+_LEAD = 0.08
+"""The score, and the lead over the next intent, from which the classifier may change the story unasked."""
+_SURE_OF_A_KIND = 0.42
+_POSSIBLE = 0.12
+_REWORDING = frozenset({"shorter", "longer", "tone", "rewrite", "instruction", "remove"})
+_EMPTY = (
+    r"(?:change|fix|edit|do|alter|modify|update|adjust|tweak|sort)(?: (?:it|that|this|something|the thing|stuff"
+    r"|things|PART|STORY))?"
+)
+
+
+async def guessed(bench: Bench, clause: Clause) -> Wish:
+    from agent.planning.classifier import prepared, ranked  # Imported late: it loads NumPy.
+
+    embedder = await bench.embedder()
+    start = perf_counter()
+    await prepared(embedder)
+    bench.meter.leave_out(perf_counter() - start)
+    weighed = [(intent, score * _weight(intent, clause)) for intent, score in await ranked(clause.words, embedder)]
+    scores = sorted(weighed, key=lambda pair: -pair[1])
+    if not clause.words.fits(_EMPTY) and (intent := _decided(scores, clause)):
+        return reading.by_intent(intent, clause)
+    likely = [intent for intent, score in scores[:3] if score >= _POSSIBLE and reading.changes(intent)]
+    usual = ("rewrite", "shorter", "longer") if clause.words.fits(_EMPTY) else ("instruction", "fact")
+    intents = dict.fromkeys([*likely, *(usual if len(likely) < 2 else ())])
+    return either(*((reading.label(intent), reading.by_intent(intent, clause)) for intent in intents))
+
+
+def _weight(intent: str, clause: Clause) -> float:
+    """What grammar adds, which an embedding mostly misses."""
+    words = clause.words
+    if clause.asks:
+        return float(not reading.changes(intent))
+    if intent == "ask":
+        return float(bool(clause.whole.find(r"\?")))
+    if intent == "fact":
+        if words.items[0].text in VERBS or words.find("^do not|should|needs?|STORY"):
+            return 0
+        if words.find("^PART") and not words.find("taken|we|our|my"):
+            return 0.6
+        stated = (
+            len(words) > 3 and (words.find(BE) or {"VBD", "VBN"} & set(words.tags)) and not words.find("^(?:i|you)")
+        )
+        return 1.5 if stated else 1
+    # These are easily meant otherwise, and their results surprise the most.
+    return 0.85 if intent in {"drop", "unlock", "sort", "redo"} else 1
+
+
+def _decided(scores: list[tuple[str, float]], clause: Clause) -> str | None:
+    (best, score), (second, runner_up) = scores[:2]
+    if clause.asks or (not reading.changes(best) and (score >= _SURE or len(clause.words) < 3)):
+        return best if score >= _POSSIBLE else "answer other"
+    if score >= _SURE and (score - runner_up >= _LEAD or best.split()[0] == second.split()[0]):
+        return best
+    rewording = sum(score for intent, score in scores[:5] if intent.split()[0] in _REWORDING)
+    if best.split()[0] in _REWORDING and (
+        rewording >= _SURE_OF_A_KIND or clause.words.find("^(?:make|write|use|give)")
+    ):
+        # Which kind of rewording is not clear, but the user's own words say it.
+        return best if score - runner_up >= _LEAD else "instruction"
+    return best if not reading.changes(best) and not reading.changes(second) else None

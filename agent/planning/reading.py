@@ -1,0 +1,176 @@
+"""What a clause asks for: by the rules, or from an intent that a command or the classifier names."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from agent.planning.clauses import Clause
+from agent.planning.finding import loosely
+from agent.planning.rules import arranging, editing, facts, style, talk
+from agent.planning.vocabulary import DEGREE, THAT
+from agent.planning.wish import Wish, answer, arrange, revise
+from agent.planning.words import Words
+
+
+def _repeating(words: Words) -> Wish | None:
+    same = words.fits(
+        r"(?:do )?(?:the )?(?:same(?: thing| again| goes)?|that|this|it|likewise|ditto|repeat that)"
+        r" (?:(?:for|to|with|on|in) )?(?:PART|STORY)(?: and PART)*(?: too| as well| also)?",
+        r"(?:do |for |in |on )?PART(?: and PART)*(?: (?:too|as well|also|the same|next))?",
+        r"i meant PART|(?:try|do) (?:(?:it|that) (?:on|with|to|for) )?PART instead",
+    )
+    if same:
+        return Wish("repeat", scope="some")
+    more = words.fits(
+        rf"(?:{DEGREE} |some )*(?:more|further)(?: so| still| than that)?|(?:once|same) (?:more|again)|again|not"
+        r" enough|(?:try |give me )?(?:another|one more)(?: one)?"
+    )
+    return Wish("repeat", scope="follows") if more else None
+
+
+def _refusing(words: Words) -> Wish | None:
+    """ "Don't make it shorter" asks for nothing, but "don't make it so sad" does."""
+    refused = words.find(
+        r"^(?:do not|never|no need to|i do not want (?:you )?to) (?:make|shorten|lengthen|move|rotate|delete|remove"
+        r"|undo|rename|add|lock|change|swap|cut)"
+    )
+    return answer("other", words.said) if refused and not words.find(r"so|too|as|up") else None
+
+
+def _telling(words: Words) -> Wish | None:
+    if words.find(
+        r"^(?:tell|write|create|make|give|do|generate)(?: me| us)? (?:an?|the|our|my|their)"
+        rf" (?:\w+ ){{0,2}}(?:story|tale|day|trip|holiday|weekend)|^(?:tell|write)(?: me| us)?(?: {THAT})?(?: up)?$"
+        r"|^(?:go|start|begin|go ahead|go for it|continue|go on|carry on|keep going)$"
+    ):
+        return Wish("tell_album", {"wishes": words.said})
+    return None
+
+
+_RULES: tuple[Callable[[Words], Wish | None], ...] = (
+    editing.own_text,
+    talk.history,
+    talk.interview,
+    _repeating,
+    editing.sentences,
+    editing.titling,
+    arranging.locking,
+    _refusing,
+    facts.clock,
+    facts.narrator,
+    talk.looking,
+    editing.alternatives,
+    arranging.turning,
+    arranging.ordering,
+    arranging.dropping,
+    arranging.moving,
+    editing.renaming,
+    editing.removing,
+    editing.adding,
+    facts.correction,
+    facts.who,
+    facts.when_and_where,
+    facts.memory,
+    style.styling,
+    _telling,
+)
+"""The more particular a rule's cue, the earlier it stands."""
+
+LABELS = {
+    "shorter": "Make it shorter",
+    "longer": "Make it longer",
+    "rewrite": "Write it again",
+    "instruction": "Rewrite it as I said",
+    "fact": "Remember this as a fact",
+    "drop": "Take the photo out",
+    "remove": "Leave that out of the text",
+    "rotate": "Turn the photo",
+    "lock": "Lock it",
+    "unlock": "Unlock it",
+    "star": "Star it",
+    "move": "Move it",
+    "sort": "Sort the photos by time",
+    "title": "Think of another title",
+    "alternatives": "Show other versions",
+    "undo": "Undo the last change",
+    "redo": "Redo the change",
+    "interview": "Ask me about the photos",
+    "tell": "Write the story",
+    "recaption": "Look at the photo again",
+}
+"""The intents that change something, apart from those of tone."""
+
+
+def by_rule(clause: Clause) -> Wish | None:
+    wish = talk.small_talk(clause) or talk.out_of_reach(clause.words) or talk.question(clause)
+    if wish or clause.asks:
+        return wish
+    return next(filter(None, (rule(clause.words) for rule in _RULES)), None)
+
+
+def changes(intent: str) -> bool:
+    return intent in LABELS or intent.startswith("tone ")
+
+
+def label(intent: str) -> str:
+    return LABELS.get(intent) or f"Make it {intent.removeprefix('tone ')}"
+
+
+def by_intent(intent: str, clause: Clause) -> Wish:
+    words = clause.words
+    kind, _, detail = intent.partition(" ")
+    wishes = {
+        "shorter": revise(length="shorter"),
+        "longer": revise(length="longer"),
+        "tone": revise(tone=detail),
+        "rewrite": revise(rewrite=True),
+        "instruction": revise(instruction=words.said),
+        "alternatives": revise("one", alternatives=True),
+        "title": revise("none", new_title=True),
+        "fact": facts.fact(words),
+        "drop": arrange("remove"),
+        "remove": revise("named", remove=thing[0].about)
+        if (thing := loosely(words))
+        else revise(instruction=words.said),
+        "rotate": arrange("rotate", degrees=90),
+        **{action: arrange(action) for action in ("lock", "unlock", "star", "move", "sort")},
+        **{tool: Wish(tool) for tool in ("undo", "redo", "interview")},
+        **{tool: Wish(tool, scope="follows") for tool in ("caption", "recaption")},
+        "tell": Wish("tell_album", {"wishes": words.said}),
+        "ask": talk.ask(clause),
+    }
+    return wishes.get(kind) or answer(detail, clause.whole.said)
+
+
+def by_command(name: str, words: Words) -> Wish | None:
+    """`words` follow the command's name. None where it cannot do without more of them."""
+    clause = Clause(words, words, False)
+    if name in {"shorter", "longer"}:
+        return revise("follows", **style.style_of(words.after(name)))
+    if name in {"rewrite", "alternatives", "lock", "unlock", "move", "swap", "rotate", "describe", "interview", "undo"}:
+        return by_rule(replace(clause, words=words.after(name), whole=words.after(name)))
+    if name == "redo":
+        return Wish("redo", {"steps": int(words.text) if words.fits(r"[0-9]{1,3}") else 1})
+    if name == "title":
+        return revise("none", title=words.value) if words else revise("none", new_title=True)
+    if name == "tell":
+        return by_intent("tell", clause)
+    return _with_words(name, clause) if words else None
+
+
+def _with_words(name: str, clause: Clause) -> Wish | None:
+    words = clause.words
+    free = words.without(r"(?:(?:in|for|to|from) )?(?:PART|STORY)")
+    match name:
+        case "tone":
+            return revise(tone=free.said) if free else None
+        case "rename":
+            return editing.renaming(words.after("rename"))
+        case "add":
+            return editing.adding(words.after("add")) or (revise("named", add=free.value) if free else None)
+        case "remove":
+            rules = (editing.sentences, arranging.dropping, editing.removing)
+            return next(filter(None, (rule(words.after("remove")) for rule in rules)), None)
+        case "remember":
+            rules_ = (facts.clock, facts.narrator, facts.correction, facts.who, facts.when_and_where, facts.fact)
+            return next(wish for rule in rules_ if (wish := rule(words)) and wish.tool == "remember")
+    return talk.ask(clause)
