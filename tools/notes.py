@@ -13,7 +13,7 @@ _PICTURE = r"(?:image|photo|photograph|picture|frame)"
 _LEAD_IN = re.compile(
     rf"^(?:(?:the|this) {_PICTURE} (?:shows|depicts|features|captures|is of|is) |in (?:the"
     rf"|this) {_PICTURE},? (?:we can see )?)?"
-    rf"(?:an? (?:[\w-]+,? ){{0,3}}(?:close-up|view|shot|{_PICTURE}) (?:of|shows) )?",
+    rf"(?:an? (?:[\w-]+,? ){{0,3}}(?:close.?up|view|shot|{_PICTURE}) (?:of|shows) )?",
     re.IGNORECASE,
 )
 _REWORDED = (

@@ -54,6 +54,7 @@ class EndpointModel:
         self._client = Client.at(server, choice.model)
         self._dialect = Dialect(llama=told.llama)
         self._primer_gap = told.primer_gap or ""
+        self._has_slots = bool(told.slots)
         self._slots = asyncio.Semaphore(min(told.slots or AT_ONCE, 4 * AT_ONCE))
         self._alone = asyncio.Lock()
         self._known_context = choice.context or told.context
@@ -113,10 +114,13 @@ class EndpointModel:
     async def _ask_all(self, requests: Sequence[Request], alternatives: int, on_text: OnText) -> list[Answer]:
         pictures = {request.picture.key: request.picture for request in requests if request.picture}
         urls = {key: await asyncio.to_thread(data_url, picture) for key, picture in pictures.items()}
+        # A llama-server slot keeps the picture that it read last. Asked at once, every slot would read it.
+        turns = {key: asyncio.Lock() for key in pictures}
 
         async def ask(index: int, request: Request) -> Answer:
             url = urls[request.picture.key] if request.picture else None
-            async with self._slots:
+            turn = turns[request.picture.key] if request.picture and self._has_slots else nullcontext()
+            async with turn, self._slots:
                 for seed in (request.seed, request.seed + 1):
                     answer = await self._ask(replace(request, seed=seed), url, alternatives, partial(on_text, index))
                     # A primer may already be a whole reply.

@@ -7,12 +7,13 @@ from story.photo import Photo
 from story.story import CHILD, SOMBRE, Check, Story
 from story.text import WORD, words
 from tools.checking.inventions import Fault
-from tools.language.lexicon import stem
+from tools.language.lexicon import lemmas, stem, usual_tag
 
 _NOT_STORY = re.compile(
     r"\b(?:(?:th(?:e|is|ese)|an?) (?:image|photo|photograph|picture|shot|frame|caption|notes?|paragraph|passage"
     r"|diary)s?"
-    r"(?![\w-])|(?:fore|back|mid-?)ground|close-up|shot of|(?:is|are) (?:visible|seen|shown|depicted|positioned)"
+    r"(?![\w-])|(?:fore|back|mid-?)ground|close-up|close up of|shot of|(?:is|are) (?:visible|seen|shown|depicted"
+    r"|positioned)"
     r"|depict\w*"
     r"|we can see|the viewer|as an ai|language model|I(?: cannot|'m sorry| am sorry| can't assist)|here(?: is"
     r"|'s) (?:a|the|your))\b"
@@ -35,9 +36,23 @@ def wording(sentence: str, earlier: Sequence[str], avoid: Sequence[str]) -> Iter
         yield Fault(0, Check(claim="an open quotation", kind="wording", passed=False))
     if any(overlap(sentence, other) >= _SAME_WORDS for other in earlier):
         yield Fault(0, Check(claim="a repeat", kind="wording", passed=False))
+    elif (start := echo(sentence, " ".join(earlier), 7)) is not None:
+        yield Fault(start, Check(claim="a repeat", kind="wording", passed=False))
+    if not sentence.endswith(("!", "?", '"', "”")) and not any(map(_could_be_verb, words(sentence))):
+        yield Fault(0, Check(claim="a fragment", kind="wording", passed=False))
     for thing in avoid:
         if (start := find(sentence, thing)) is not None:
             yield Fault(start, Check(claim=thing, kind="wording", passed=False))
+
+
+def _could_be_verb(word: str) -> bool:
+    tag = usual_tag(word.lower()) or ""
+    return (
+        tag.startswith(("VB", "MD"))
+        or "'" in word
+        or "’" in word
+        or (word.endswith(("s", "ed")) and "VERB" in lemmas(word))
+    )
 
 
 def unwanted(story: Story, photo: Photo) -> list[str]:
@@ -57,12 +72,12 @@ def find(text: str, phrase: str) -> int | None:
     return next(starts, None) if wanted else None
 
 
-def echo(sentence: str, other: str) -> int | None:
-    """Where the sentence first has four words in a row, not all of them small, that the other text has too."""
-    said = _runs(other, 4)
+def echo(sentence: str, other: str, length: int = 4) -> int | None:
+    """Where the sentence first has that many words in a row, not all of them small, that the other text has too."""
+    said = _runs(other, length)
     found = list(WORD.finditer(sentence.lower()))
     for index, word in enumerate(found):
-        run = tuple(following[0] for following in found[index : index + 4])
+        run = tuple(following[0] for following in found[index : index + length])
         if run in said and sum(len(one) > 4 for one in run) >= 2:
             return word.start()
     return None
