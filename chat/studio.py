@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from backends.models import Models
-from store.settings import has_settings, load_settings, save_settings
+from store.settings import has_settings, load_settings, save_settings, saved_settings
 from store.store import Store
 from story.errors import TalewrightError
 from story.events import Progress
@@ -31,7 +31,7 @@ class Studio:
 
     async def choose(self, settings: Settings) -> None:
         """A turn that is running keeps the models it began with."""
-        await asyncio.to_thread(save_settings, self.home, settings)
+        await asyncio.to_thread(save_settings, self.home, settings.but(embedder=saved_settings(self.home).embedder))
         in_force = load_settings(self.home)
         if in_force != self.models.settings:
             self.models = Models(in_force, self.home)
@@ -46,8 +46,11 @@ class Studio:
     async def _load(self) -> None:
         try:
             self.notices = (await self.models.load(self._note)).notices
+            self.loading = None
+            planner = await asyncio.to_thread(import_module, "agent.planning.planner")
+            await planner.warm_up(self.models)
         except TalewrightError as error:
-            self.notices = (str(error),)
+            self.notices = (*self.notices, str(error))
         except Exception:
             logging.getLogger(__name__).exception("The models did not load")
             self.notices = ("The models did not load. The terminal has the details.",)

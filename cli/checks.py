@@ -54,6 +54,7 @@ def examine() -> Iterator[tuple[str, Finding]]:
         yield from _check("hardware", partial(_hardware, models), _REINSTALL)
     for role, choice in zip(ROLES, models.choices(), strict=True):
         yield from _check(role, partial(_endpoint, choice) if choice.url else partial(_local, choice, models), _CHOOSE)
+    yield from _check("embedder", partial(_local, models.embedder_choice(), models), _CHOOSE)
 
 
 def _check(name: str, look: Callable[[], Finding], advice: str) -> Generator[tuple[str, Finding], None, bool]:
@@ -140,7 +141,9 @@ def _local(choice: ModelChoice, models: Models) -> Finding:
     for download in models.downloads():
         if download.model == choice.model:
             size = f" ({decimal(download.size)})" if download.size else ""
-            return Finding("note", f"{choice.model} is not on disk.", f"The first story downloads it{size}.")
+            return Finding(
+                "note", f"{choice.model} is not on disk.", f"It is downloaded when it is first needed{size}."
+            )
     # It is on disk or names a folder, so this only looks.
     return Finding("ok", f"{choice.model} is in {fetch(choice.model, lambda _: None)}")
 

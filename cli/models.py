@@ -29,7 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     what.add_argument("--model", metavar="NAME", help="try and save a model at --url, a hub name or a folder")
     parser.add_argument("--url", metavar="ADDRESS", help="an OpenAI-compatible server, such as localhost:11434")
     parser.add_argument("--ask-key", action="store_true", help="read its key from the terminal or standard input")
-    parser.add_argument("--role", choices=ROLES, help="change this role only; writer keeps the photos from the model")
+    parser.add_argument(
+        "--role", choices=(*ROLES, "embedder"), help="change this role only; writer keeps the photos from the model"
+    )
     parser.add_argument("--profile", choices=("auto", "small", "large"), help="the local models")
     parser.add_argument("--context", type=_context, metavar="N", help="tokens that the endpoint takes in one call")
     parser.add_argument(
@@ -68,6 +70,7 @@ def _check(args: argparse.Namespace, changes: bool) -> None:
         (args.url is None and (args.list or args.ask_key), "--list and --ask-key need --url."),
         (args.url is not None and not args.list and args.model is None, "--url needs --model NAME, or --list."),
         (changes and (args.show or args.list), "--show and --list change nothing, so they take no settings."),
+        (args.role == "embedder" and args.url is not None, "The embedder runs on this computer, so it takes no --url."),
         (args.role and not changes, "--role needs --model, --local, --context or --strong."),
         (args.context and args.url is None and (args.model or args.local), "--context is for endpoints."),
     ):
@@ -82,6 +85,10 @@ def _from_flags(args: argparse.Namespace, home: Path) -> Settings:
     roles = (args.role,) if args.role else ROLES
     if args.local:
         return settings.but(**dict.fromkeys(roles))
+    if args.model is not None and args.role == "embedder":
+        settings = settings.but(embedder=_choice(args, home))
+        asyncio.run(_try_embedder(Models(settings, home)))
+        return settings
     if args.model is not None:
         choice = _choice(args, home)
         trial = _try(choice)
@@ -89,12 +96,18 @@ def _from_flags(args: argparse.Namespace, home: Path) -> Settings:
             raise ModelError(f"{choice.model} did not recognise the test picture, so nothing changed.")
         if args.role:
             return settings.but(**{args.role: choice})
-        return settings_for(choice, trial, photos_stay_home=False).but(profile=settings.profile)
+        return settings_for(choice, trial, photos_stay_home=False).but(
+            profile=settings.profile, embedder=settings.embedder
+        )
     given = {name: value for name in ("context", "strong") if (value := getattr(args, name)) is not None}
     chosen = {role: old for role in roles if (old := getattr(settings, role)) and (old.url or not args.context)}
     if given and not chosen:
         raise TalewrightError("No model is saved that this applies to. Give --url and --model too.")
     return settings.but(**{role: old.but(**given) for role, old in chosen.items()})
+
+
+async def _try_embedder(models: Models) -> None:
+    await (await models.embedder()).embed(["Make it shorter."])
 
 
 def _choice(args: argparse.Namespace, home: Path) -> ModelChoice:
@@ -193,7 +206,7 @@ def _show(home: Path, output: Output) -> None:
         lines.append(f"The environment overrides what is saved: {', '.join(variables)}.")
     roles: dict[str, object] = {
         role: choice.model_dump(exclude={"key"}) | {"has_key": bool(choice.key)}
-        for role, choice in zip(ROLES, models.choices(), strict=True)
+        for role, choice in zip((*ROLES, "embedder"), (*models.choices(), models.embedder_choice()), strict=True)
     }
     record = {
         "profile": models.settings.profile,

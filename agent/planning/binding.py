@@ -84,7 +84,7 @@ class Binder:
         if args.get("action") == "swap" and len(photos) != 2:
             others = [(label, [photos[0], *other]) for label, other in self._options(photos[1:]) if other != photos[:1]]
             photos = self.doubts.settle(f"Which photo should change places with photo {photos[0]}?", others)
-        about = args.get("wrong") or args.get("remove")
+        about = args.get("wrong")
         self.focus = photos or (self._certain([Reference("content", about=str(about))]) if about else self.focus)
         return [ToolCall(name=wish.tool, args=({"photos": list(photos)} if photos else {}) | args)]
 

@@ -95,21 +95,24 @@ def _requests(sentence: Words) -> list[Words]:
     return [sentence[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
 
 
+def _unfinished(left: Words, right: Words) -> bool:
+    """Whether the words after a joint are needed by those before it."""
+    return bool(
+        left.fits(r"(?:(?:in|for|on|about|as for|with|make) )?PART|(?:in|for|make) STORY|LINES")
+        or left.find(r"^(?:swap|switch|exchange) PART$", _KEEPS_LINES)
+        or (left.find("title|call (?:it|STORY)") and not right.find(r"PART|STORY|it|\w+er|person|tense|and|^\w+ the"))
+        or (left.find("STORY$") and right.find("^PART") and not right.find(_JUDGED))
+    )
+
+
 def _opens(left: Words, whole: Words) -> bool:
+    """Whether `whole`, which follows a joint, is a request or a statement of its own."""
     right = _bare(whole)
-    if not right or left.fits(r"(?:in|for|on|about|as for|with) (?:PART|STORY)|PART|LINES"):
-        return False
-    if left.find(r"^(?:swap|switch|exchange) PART$") or left.find(_KEEPS_LINES):
-        return False
-    if left.find(r"title|call (?:it|STORY)") and not right.find(r"PART|STORY|it|\w+er|person|tense|and|^\w+ the"):
+    if not right or _unfinished(left, right):
         return False
     if whole.fits(r"now PART(?: [.?!])*"):
         return True
-    if (
-        left.fits(r"make (?:PART|STORY)|PART")
-        or (left.find("STORY$") and right.find("^PART") and not right.find(_JUDGED))
-        or (right.find(r"^PART(?: ,| and|$)") and not right.find(_VERB))
-    ):
+    if right.find(r"^PART(?: ,| and|$)") and not right.find(_VERB):
         return False
     if whole.find(rf"^(?:(?:{_FILLER}) )*(?:{_COURTESY})") or right.find(rf"^(?:{_VERB}|do not|never|no more|same)"):
         return not right.fits(r"(?:go|look|stop|start|end|finish|come|let|do|say|think|take|get)(?: \w+)?") or bool(

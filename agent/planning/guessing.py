@@ -45,12 +45,14 @@ def _weight(intent: str, clause: Clause) -> float:
     if intent == "ask":
         return float(bool(clause.whole.find(r"\?")))
     if intent == "fact":
-        if words.items[0].text in VERBS or words.find("^do not|should|needs?|STORY"):
+        if words.items[0].text in VERBS or clause.whole.find("^do not|should|needs?|STORY|(?:can|could) you"):
             return 0
         if words.find("^PART") and not words.find("taken|we|our|my"):
             return 0.6
         stated = (
-            len(words) > 3 and (words.find(BE) or {"VBD", "VBN"} & set(words.tags)) and not words.find("^(?:i|you)")
+            len(words) > 3
+            and (words.find(BE) or {"VBD", "VBN", "VBZ"} & set(words.tags))
+            and not words.find("^(?:i|you)")
         )
         return 1.5 if stated else 1
     # These are easily meant otherwise, and their results surprise the most.
@@ -64,9 +66,9 @@ def _decided(scores: list[tuple[str, float]], clause: Clause) -> str | None:
     if score >= _SURE and (score - runner_up >= _LEAD or best.split()[0] == second.split()[0]):
         return best
     rewording = sum(score for intent, score in scores[:5] if intent.split()[0] in _REWORDING)
-    if best.split()[0] in _REWORDING and (
-        rewording >= _SURE_OF_A_KIND or clause.words.find("^(?:make|write|use|give)")
-    ):
+    english = clause.words.tags[0] or clause.words.find("^(?:PART|STORY)")
+    commands = clause.words.find("^(?:make|write|use|give)")
+    if best.split()[0] in _REWORDING and english and (rewording >= _SURE_OF_A_KIND or commands):
         # Which kind of rewording is not clear, but the user's own words say it.
         return best if score - runner_up >= _LEAD else "instruction"
     return best if not reading.changes(best) and not reading.changes(second) else None

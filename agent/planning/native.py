@@ -88,14 +88,12 @@ def _request(model: Model, story: Story, text: str, earlier: Sequence[Turn], pro
 def _photo(story: Story, number: int, characters: int) -> dict[str, JsonValue]:
     photo = story.photos[number - 1]
     caption, passage = story.captions.get(photo.id), story.passage_of(photo.id)
-    known: dict[str, JsonValue] = {
-        "number": number,
-        "file": photo.name,
-        "shows": caption and clipped(caption.text, characters),
-        "passage": passage and clipped(passage.text, characters),
-        "locked": passage and passage.locked,
-        "alternatives": passage and len(passage.alternatives),
-    }
+    known: dict[str, JsonValue] = {"number": number, "file": photo.name}
+    if caption:
+        known["shows"] = clipped(caption.text, characters)
+    if passage:
+        known["passage"] = clipped(passage.text, characters)
+        known |= {"locked": passage.locked, "alternatives": len(passage.alternatives)}
     return {name: value for name, value in known.items() if value}
 
 

@@ -12,6 +12,7 @@ from agent.planning.plan import Plan
 from agent.planning.rules import talk
 from agent.planning.wish import Wish
 from agent.planning.words import Words
+from backends.models import Models
 from story.photo import Photo
 from story.turn import Choice, ToolCall, Turn
 from tools.bench import Bench
@@ -49,6 +50,13 @@ async def plan(bench: Bench, text: str, sent: Sequence[Photo], earlier: Sequence
     return (None if certain else await native.understand(bench, text, earlier)) or await embedded.understand(
         bench, parts, earlier
     )
+
+
+async def warm_up(models: Models) -> None:
+    """Does ahead of time what the first message would otherwise wait for."""
+    from agent.planning.classifier import prepared  # Imported late: it loads NumPy.
+
+    await prepared(await models.embedder())
 
 
 def _call(name: str, **args: str) -> Plan:

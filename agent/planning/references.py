@@ -33,11 +33,12 @@ _NOT_A_PLACE = (
 _MEASURE = (
     rf"(?:words?|{_SENTENCE}|years?|yo|months?|weeks?|days?|hours?|minutes?|mins?|degrees|percent|times|x|steps?|pm"
     rf"|am|o'clock|changes|edits|places?|spots?|positions?|slots?|of (?:us|them)|{MONTH}|{_OPTION}s|{UNIT}s|km|miles?"
-    r"|[b-hj-z]|(?:more|other|different) \w+s|old|hundred|thousand|people|children|men|women|and a half)"
+    r"|[b-df-hj-z]s?|(?:more|other|different) \w+s|old|hundred|thousand|people|children|men|women|and a half)"
 )
 _COUNTS_FOLLOW = (
-    rf".*\b(?:{BE}|am|turned|aged?|had|by|than|under|only|all|{_OPTION}|{MONTH}|(?<!look )(?<!again )at|around|until"
-    r"|undo|go back|the|first|last|final|opening|middle|these|those|other)"
+    rf".*\b(?:{BE}|am|turned|aged?|had|by|than|under|only|all|{_OPTION}|{MONTH}|(?<!look )(?<!again )(?<!try )(?<!go"
+    r" )(?<!stab )(?<!crack )(?<!shot )at|(?:sentence|line|word|day|hour) or|around|until|undo|go back|the|first"
+    r"|last|final|opening|middle|these|those|other)"
 )
 _NOT_CONTENT = frozenset(
     "whole entire full same other others rest next previous old new original earlier following right wrong a little"
@@ -176,7 +177,7 @@ def _numbers(words: Words, count: int) -> Words:
 
     def meaning(found: Found) -> Reference | None:
         numbers = _listed(re.sub(r"\bones? (?=\d|number)", "", found[0].text))
-        if found[0].find(r"(?!and|or|to|through|till)[a-z]+"):
+        if found[0].find(r"(?!and|or|to|through|till|the)[a-z]+"):
             return _at(*numbers)
         counting = (
             (found[0].find("^the") and found.rest.find(rf"^\w+ {UNIT}s"))

@@ -105,13 +105,12 @@ def in_interview(text: str, clauses: Sequence[Clause]) -> ToolCall | None:
         r"|(?:i am )?not sure|nothing(?: \w+){0,3}|no|nope|continue|go on"
     )
     if (
-        (words
+        words
         and all(
             clause.words.fits(skip) or not clause.words or clause.words.fits(rf"{skip}(?: , (?:{skip}))+")
             for clause in clauses
-        ))
-        or (words and words.plain.startswith("the next"))
-    ):
+        )
+    ) or (words and words.plain.startswith("the next")):
         return ToolCall(name="interview")
     if first and words:
         wish = by_rule(first)

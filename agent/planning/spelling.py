@@ -15,7 +15,7 @@ from story.story import Story
 from tools.language.lexicon import lemmas, usual_tag
 
 _PIECE = re.compile(
-    r"""(?P<quote>"[^"]+"|“[^”]+”|«[^»]+»|(?<![\w'’])['‘]\w(?:[^'‘’\n]|(?<=\w)['’](?=\w)){0,2000}['’](?!\w))"""
+    r"""(?P<quote>"[^"]+"|“[^“”]+”|«[^«»]+»|(?<![\w'’])['‘]\w(?:[^'‘’\n]|(?<=\w)['’](?=\w)){0,2000}['’](?!\w))"""
     r"|\b[\w-]{1,80}\.(?:jpe?g|png|hei[cf]|tiff?|webp|avif|gif|bmp)\b|\b[^\W_]+(?:_[^\W_]+)+"
     r"|\d{1,3}(?:,000|,[1-9]00)\b|\d{1,4}[/.-]\d\d?[/.-]\d{2,4}\b|\d+[:.]\d+\b|\d+(?:st|nd|rd|th|s)\b|\d+"
     r"|\b(?:no|nr|pic|para|approx|st|mrs?|dr|c)\.(?=\s?\w)|w/o?|[^\W\d_]+(?:['’][^\W\d_]+)?|['’]s\b|(?<=\d) ?[-–]"
@@ -58,7 +58,7 @@ def read(typed: str, story: Story, most: int) -> Words | None:
         pieces.append(piece)
         if len(pieces) > most:
             return None
-    found = []
+    found: list[Word] = []
     for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
         opens = not found or found[-1].text in ".?!"
         named = typed[piece.start].isupper() and not opens and not typed.isupper()
@@ -177,6 +177,6 @@ def _own_words() -> frozenset[str]:
 
 
 def _story_words(story: Story) -> set[str]:
-    texts = [story.title, *(part.text for part in (*story.passages[:200], *story.facts))]
+    texts = [story.title, *(passage.text for passage in story.passages[:200]), *(fact.text for fact in story.facts)]
     texts += [*(caption.text for caption in story.captions.values()), *(person.name for person in story.brief.people)]
     return set(re.findall(r"[a-z]{3,}", " ".join(texts[:500]).lower()))

@@ -12,7 +12,7 @@ from tools.bench import Bench
 
 SCENES = [
     ("A train at a station platform.", "Ana and I caught the early train. The platform was empty and cold."),
-    ("A stone church with a bell tower.", "We climbed to the old church. Birds circled the tower. We sat on its steps."),
+    ("A stone church with a bell tower.", "We climbed to the old church. Birds circled the tower. We sat on a step."),
     ("A market stall with fruit.", "After the church we found the market, and bought peaches from a stall."),
     ("A red fire hydrant beside a wall.", "A fire hydrant stood by the wall, and a dog slept in its shade."),
     ("A wooden bridge over a river.", "We crossed the wooden bridge slowly. Ducks paddled on the river."),

@@ -13,7 +13,9 @@ from story.events import Progress
 
 # Not as `tests.fake`: outside pytest, that name finds a package that a dependency of Chainlit's installs.
 sys.path.append(str(Path(__file__).parents[1]))
-from fake import FakeModel, FakeModels
+from fake import FakeEmbedder, FakeModel, FakeModels
+
+EMBEDDER = FakeEmbedder()
 
 
 def is_set(name):
@@ -43,6 +45,9 @@ class SteeredModels(Models):
             on_progress(Progress("Downloading a model", 250_000_000, 1_020_000_000, "bytes"))
         await held("hold-download")
         return await FakeModels(Steered()).load(on_progress)
+
+    async def embedder(self, on_progress=None):
+        return EMBEDDER
 
 
 chat.studio.Models = SteeredModels

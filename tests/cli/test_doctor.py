@@ -66,6 +66,7 @@ def test_a_fresh_install_passes_and_nothing_is_downloaded(doctor, talewright, hu
         "hardware",
         "vision",
         "writer",
+        "embedder",
     }
     assert not any(finding.startswith("failed") for finding in found.values())
     assert found["vision"].startswith(f"note: {profiles.SMALL.vision} is not on disk")

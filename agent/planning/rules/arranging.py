@@ -83,15 +83,17 @@ def ordering(words: Words) -> Wish | None:
         r" (?:and|with|for) (?P<b>.+)"
     )
     if pair and (
-        pair["a"].references or pair["a"].fits("it|that") or (pair["b"].references and not pair["b"].find("in|from"))
+        pair["a"].references
+        or pair["a"].fits("it|that")
+        or (pair["b"].fits("PART") and pair["a"].find("^the") and loosely(pair["a"]))
     ):
         return replace(arrange("swap"), where=(*_named(pair["a"]), *_named(pair["b"])))
     if pair and pair[0].find("and") and (both := (*loosely(pair["a"]), *loosely(pair["b"]))):
         return replace(arrange("swap"), where=both)
     if words.find(
-        rf"^(?:swap|switch|exchange|flip|interchange)(?: the order of| a?round| over)? {THAT}(?: (?:a?round|over))?$"
-        r"|^swap$|PART .*(?:(?:swap|switch|trade|change) places|be (?:swapped|switched)|should (?:swap|switch)"
-        r"|(?:other|wrong) way a?round|in the wrong order|back to front|mixed up)"
+        r"^(?:swap|switch|exchange|flip|interchange|trade)(?: the order of| a?round| over)?"
+        rf" {THAT}(?: (?:a?round|over))?$|^swap$|PART .*(?:(?:swap|switch|trade|change) places|be (?:swapped"
+        r"|switched)|should (?:swap|switch)|(?:other|wrong) way a?round|in the wrong order|back to front|mixed up)"
     ):
         single = [len(found.numbers) for found in words.references] == [1] and words.find("way a?round")
         return arrange("rotate", degrees=90) if single else arrange("swap")
@@ -111,8 +113,9 @@ def moving(words: Words) -> Wish | None:
         r"^(?:i (?:want|would like) )?(?P<what>PART|it|that|the \w+|(?!we|i|he|she|they)\w+)"
         r" (?:(?:should|must|needs to|has to|ought to|can|to) (?:really )?(?:go|come|be(?: moved)?)|goes|comes"
         rf"|belongs|happened|came)(?: right| just)? (?P<to>{toward}(?: .*)?)$",
-        r"^(?:make |i want )?(?P<what>PART|it|that|the \w+) (?P<to>(?:first|last|PART|(?:before|after|to|at) PART"
-        r"|(?:go|come) .+))$",
+        r"^(?:make |i want |(?:re ?order|rearrange|arrange|order)(?: it| them| STORY)? so(?: that)? )?(?P<what>PART"
+        r"|it|that|the \w+) (?:(?<!^PART )is )?(?P<to>(?:first|last|PART|(?:before|after|to|at) PART|(?:go|come)"
+        r" .+))$",
         r"^move(?: (?P<what>PART|it))?(?: .*)?$",
     )
     if not found:
@@ -172,7 +175,7 @@ def dropping(words: Words) -> Wish | None:
         rf" (?P<what>PART(?: and PART)*|it|that|this|them){tail}",
         rf"(?:take|cut|leave|throw|get|chuck) (?P<what>PART|it|that|this|them) (?:out|away|off){tail}",
         r"(?P<what>PART) (?:(?:can|should|must|has to|needs to) (?:go|be (?:removed|deleted|dropped))|does not"
-        rf" belong|should not be (?:there|here|in))(?: here| there)?{tail}",
+        rf" belong|is not ours|is not mine|should not be (?:there|here|in))(?: here| there)?{tail}",
         r"(?:cut) (?P<what>PART) (?:entirely|completely|altogether|from STORY)",
     )
     bare = words.fits(r"cut (?P<what>PART|it|that)")

@@ -32,13 +32,15 @@ def titling(words: Words) -> Wish | None:
         rf"{_TITLE} (?:should|could|can|must|will|needs to|to) (?:be|say|read) (?P<title>.+)",
         rf"(?:i (?:want|would like) {_TITLE} to be|use the title|give (?:it|STORY) the title|(?:for )?{_TITLE} (?:,"
         r" )?(?:use|how about)) (?P<title>.+)",
-        r"(?:re ?title|title|entitle|call|name|rename) (?:it|STORY|this) (?:to |as )?(?P<title>.+?)(?: instead)?",
+        r"(?:re ?title|title|entitle|call|name|rename) (?:it|STORY|this|(?<=call )PART(?= QUOTE))"
+        r" (?:to |as )?(?P<title>.+?)(?: instead)?",
         r"(?:i (?:want|would like) )?(?:it|STORY) (?:should be |to be |is )?(?:called|titled|named) (?P<title>.+)",
         rf"(?:use |make |go with |try |have |put |set |i (?:want|like|would like) )?(?P<title>.+?) (?:as|for) {_TITLE}",
-        r"(?:new )?title (?:is |to )?(?P<title>(?!too|a bit|not)(?:QUOTE|\w+ .+))|the title is (?P<quoted>QUOTE)|re"
-        r" ?title (?:to|as) (?P<other>.+)",
+        r"(?:.* )?title (?:like|such as|of) (?P<like>QUOTE)|(?:new )?title"
+        r" (?:is |to )?(?P<title>(?!too|a bit|not)(?:QUOTE|\w+ .+))|the title is (?P<quoted>QUOTE)|re ?title"
+        r" (?:to|as) (?P<other>.+)",
     )
-    title = (found["title"] or found["quoted"] or found["other"]) if found else None
+    title = (found["title"] or found["quoted"] or found["like"] or found["other"]) if found else None
     if (
         title
         and not title.find(
@@ -132,8 +134,8 @@ def renaming(words: Words) -> Wish | None:
     )
     if not found and (
         spelt := bare.fits(
-            r"(?:.*name is(?: spel+(?:ed|t))?|(?:it|she|he) is spel+(?:ed|t)|spell (?:it|\w+ name))"
-            r" (?:actually )?(?P<new>\w+)(?: with .+)?"
+            r"(?:.*name is(?: spel+(?:ed|t))?|(?:it|she|he) is(?: spel+(?:ed|t)|(?= \w+ with (?:an?|one|\d|double)"
+            r" \w\w?$))|spell (?:it|\w+ name)) (?:actually )?(?P<new>\w+)(?: with .+)?"
         )
     ):
         return None if bare.find("^my name") else revise("named", new=spelt["new"].said)
@@ -155,7 +157,7 @@ def renaming(words: Words) -> Wish | None:
 def removing(words: Words) -> Wish | None:
     mention = (
         r"(?:(?:all |any |every )?(?:of )?(?:the |that )?(?:mentions?|references?|talk|sentences?|lines?|stuff"
-        r"|bits?|parts?|details?|anything|everything|STORY) (?:of|to|about|with) |the word |all (?:of )?)?"
+        r"|bits?|parts?|details?|anything|everything|STORY) (?:of|to|about|with) |the word |any |all (?:of )?)?"
     )
     found = _unplaced(words).fits(
         rf"(?:{DELETE}|cut|avoid|no more(?! than)|enough (?:about|of|with)|forget(?: about)?|without|no(?= mention))"
@@ -166,7 +168,7 @@ def removing(words: Words) -> Wish | None:
         rf" about| up| to)? {mention}(?P<what>.+)",
         r".*(?:mention\w*|talk about|go on about) (?P<what>.+?) [,.?!]"
         r" (?:please |just )?(?:remove|delete|take|cut|lose|drop|get rid of) (?:it|that|them)(?: out)?",
-        rf"i do not want {mention}(?P<what>.+?)(?: mentioned| in)?",
+        rf"i (?:do not want|would rather not have) {mention}(?P<what>.+?)(?: mentioned| in)?",
         rf"there {BE} (?:no|not an?|not any|never an?) (?P<what>.+?)(?: there)?",
         r"(?P<what>\w+) (?:does not want to|should not|would rather not) be (?:named|mentioned|included|in it)",
         r"i (?:really )?(?:do not like|hate|dislike) the (?:word|phrase|mention of) (?P<what>.+)",
@@ -180,7 +182,10 @@ def removing(words: Words) -> Wish | None:
     ):
         return None
     what = found["what"]
-    if what.find(r"waffle|fluff|padding|filler|fat|length|(?:some|the) (?:details?|text|description)$"):
+    if what.find(
+        r"(?:sentences?|lines?)(?: or 2)?$|waffle|fluff|padding|filler|fat|length|(?:some|the)"
+        r" (?:details?|text|description)$"
+    ):
         return revise(length="shorter")
     if what.find(r"jokes|humou?r|drama|clich[eé]s|adjectives|metaphors|language|sentiment\w*"):
         return revise(tone="plainer")
@@ -205,8 +210,8 @@ def adding(words: Words) -> Wish | None:
         rf"(?:(?:PART|it|STORY) (?:should|could|needs to|must) |(?:make|have) {THAT} |make sure (?:to|you|it) |(?:do"
         r" not forget|remember|be sure) to |you (?:forgot to|did not|never) )?(?:also )?(?:add|mentions?|include"
         r"|insert|say(?! (?:more|less|it (?:again|in|differently|another|better|with|like|more)|the same|a bit|a"
-        rf" little)\b)|(?:put|work|throw|weave|slip|bring) in|talk about|introduce) (?:{_PLACED}"
-        rf" )?{lead}(?P<what>.+?)(?: in)?",
+        r" little)\b)|(?:put|work|throw|weave|slip|bring|squeeze|fit|sneak|pop|stick|chuck|drop) in|talk"
+        rf" about|introduce) (?:{_PLACED} )?{lead}(?P<what>.+?)(?: in)?",
         rf"(?:{THAT} )?(?:needs|could use|is missing) (?:a (?:mention|line|word|bit|sentence) (?:of|about|on)"
         r"|something about) (?P<what>.+)",
         r"(?:have|get) (?P<what>an? \w+(?: \w+)?)",
@@ -220,6 +225,8 @@ def adding(words: Words) -> Wish | None:
     if not found or found["what"].fits(rf"{THAT}|(?:more|these|some|another|the|new)(?: \w+)? (?:photo|pic|picture)s?"):
         return None
     what = found["what"]
+    if style_of(what).keys() & {"person", "tense", "words"}:
+        return None
     vague = what.fits(
         rf"(?:{DEGREE} |some |of |an? |few |couple |another |extra |\d+ )*(?:more|(?:more )?\w+)(?: (?:about|on) .*)?"
     )

@@ -90,9 +90,9 @@ def correction(words: Words) -> Wish | None:
         bare.fits(
             rf"(?:(?:{_SUBJECT}|there) {BE} (?:not|no)|not) (?P<wrong>.+?)"
             rf" (?:[,.!] )*(?:but(?: {THAT} {BE})?|(?:it|that|they|those|she|he|this) {BE}) (?P<right>.+)",
-            rf"(?:(?:{_SUBJECT}|\w+) {BE}|it should (?:say|be)|(?:we|i|she|he) (?:were|was|went|had|ate|saw|drank"
-            r"|took|wore|bought|caught|\w+ed)) (?:in |at |to )?(?P<right>.+?) (?:[,.] |and )?(?:not|rather than"
-            r"|instead of) (?:in |at |to )?(?P<wrong>.+)",
+            rf"(?:(?:{_SUBJECT}|\w+) {BE}|it should (?:say|be)|(?:we|i|she|he|they|the \w+) (?:were|was|went|had"
+            r"|sold|made|got|ate|saw|drank|took|wore|bought|caught|\w+ed)) (?:in |at |to )?(?P<right>.+?) (?:[,.] "
+            r"|and )?(?:not|rather than|instead of) (?:in |at |to )?(?P<wrong>.+)",
             rf"(?:PART )?(?P<right>(?:{ARTICLE} )?\w+(?: \w+)?) (?:, )?not (?P<wrong>(?:{ARTICLE} )?\w+(?: \w+)?)",
             rf"(?:what|the thing(?: that)?) you (?:call|called|think is|said was|describe as) (?P<wrong>.+?) {BE}"
             r" (?P<right>.+)",
@@ -198,6 +198,8 @@ def memory(words: Words) -> Wish | None:
     ):
         return None
     bare = words.without(r"^(?:in|on|for|at) PART(?: ,)?")
+    if bare.find("^(?:my|i)") and any(word.plain.endswith((" part", " bit", " passage")) for word in bare.items):
+        return None
     own = bare.find(
         r"^(?:we|he|she|they|my \w+|our \w+) \w+|^i (?:was|had|went|took|got|met|felt|remember|(?!liked|loved|hated"
         rf"|preferred|wanted|expected|asked|changed|skimmed|skipped|uploaded|added)\w+ed)|^(?:{THAT}|the \w+|there)"

@@ -202,12 +202,14 @@ def _audience(words: Words) -> Args:
 
 
 def _tone(words: Words, has_other: bool) -> str:
-    if (like := words.find(
-        r"(?P<how>in the (?:style|voice|manner) of .+)",
-        r"(?:sound|read|write|written|tell|make|rewrite|more|talk)(?: \S+)? (?P<how>like (?!it|this|that|PART).+)",
-        r"(?:write|rewrite|tell|make|turn|do) \S+ (?:as|into) (?P<how>an? (?:poem|letter|diary.*|news.*|\w+ (?:blog"
-        r"|report|documentary)))",
-    )) and not words.find(_GENRE, "bedtime"):
+    if (
+        like := words.find(
+            r"(?P<how>in the (?:style|voice|manner) of .+)",
+            r"(?:sound|read|write|written|tell|make|rewrite|more|talk)(?: \S+)? (?P<how>like (?!it|this|that|PART).+)",
+            r"(?:write|rewrite|tell|make|turn|do) \S+ (?:as|into) (?P<how>an? (?:poem|letter|diary.*|news.*|\w+ (?:blog"
+            r"|report|documentary)))",
+        )
+    ) and not words.find(_GENRE, "bedtime"):
         return like["how"].said
     if words.find(rf"{_TOO} {_DULL}") and not words.find("make|keep|should|be"):
         return "livelier"
@@ -253,10 +255,8 @@ def _any_adjective(words: Words, has_other: bool) -> str:
             r"|succinct|descriptive|much|many|suitable|appropriate|first|second|third|last|past|present|fiction\w*"
             r"|other|same"
         )
-        shaded = (
-            ((found["more"] or found["less"])
-            and how.tags[0] in {"VBG", "VBN", ""})
-            or how.fits(r"\w{3,}(?:ing|ful|ous|ive|ic|al)")
+        shaded = ((found["more"] or found["less"]) and how.tags[0] in {"VBG", "VBN", ""}) or how.fits(
+            r"\w{3,}(?:ing|ful|ous|ive|ic|al)"
         )
         describes = shaded or how.tags[0] in {"JJ", "JJR"} or how.fits(r"\w+(?:ish|esque|ier)")
         if describes and not plain and (found["less"] or found["more"] or not has_other):

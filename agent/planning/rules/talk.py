@@ -149,6 +149,8 @@ def history(words: Words) -> Wish | None:
         r"(?P<n>twice|\d{1,2})",
     )
     steps = number((counted["n"] or counted["m"]).text) if counted else 1
+    if words.fits("(?:undo|revert) PART") and words.items[1].plain.startswith("the last"):
+        steps = len(words.references[0].numbers) or 1
     steps = len(words) if words.fits(r"undo(?: undo)+") else steps
     change = r"(?:that|it|this|(?:the|that|my|your|those) (?:last |previous )?(?:\w+ )?(?:change|edit|step|thing)s?)"
     if words.fits(
