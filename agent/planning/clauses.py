@@ -110,6 +110,8 @@ def _opens(left: Words, whole: Words) -> bool:
     right = _bare(whole)
     if not right or _unfinished(left, right):
         return False
+    if right.find(rf"^(?:{BE}|has|does|did|will)") and not whole.find(r"\?"):
+        return False
     if whole.fits(r"now PART(?: [.?!])*"):
         return True
     if right.find(r"^PART(?: ,| and|$)") and not right.find(_VERB):
@@ -118,8 +120,6 @@ def _opens(left: Words, whole: Words) -> bool:
         return not right.fits(r"(?:go|look|stop|start|end|finish|come|let|do|say|think|take|get)(?: \w+)?") or bool(
             right.find("back|again")
         )
-    if right.fits(r"(?:PART|STORY) (?:too|as well)"):
-        return True
     if left.find("^move") and whole.find("^(?:that )?(?:it|they) (?:comes?|is|goes|go|sits)"):
         return False
     if right.find(r"^(?:PART|STORY|LINES|the title) \S+"):

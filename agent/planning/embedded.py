@@ -81,7 +81,7 @@ def _is_reason(wish: Wish, clause: Clause, clauses: Sequence[Clause]) -> bool:
     elsewhere = {found for other in clauses if other is not clause for found in other.words.references}
     own_subject = clause.words.references and elsewhere - set(clause.words.references)
     remark = (
-        clause.words.find(r"^(?:PART|STORY|it|that|this|they|there|i|not|too|no|you|why|do not)|wrong")
+        clause.words.find(r"^(?:PART|STORY|it|that|this|they|there|i|not|too|no|you|why)|wrong")
         or wish.tool == "either"
     )
     return bool(
@@ -104,7 +104,11 @@ def _respelt(new: str, words: Words, story: Story) -> Wish:
 def _in_context(wish: Wish, words: Words, bench: Bench, previous: Sequence[ToolCall]) -> Wish:
     story = bench.story
     if wish.tool == "tell_album" and not story.untold():
-        return replace(wish, args=wish.args | {"afresh": True}) if len(words) > 2 else answer("story", words.said)
+        return (
+            replace(wish, args=wish.args | {"afresh": True})
+            if words.find("^(?:tell|write)|story")
+            else answer("story", words.said)
+        )
     if wish.tool == "revise" and not story.passages:
         return Wish("tell_album", {"wishes": words.said})
     if wish.args == {"rewrite": True} and words.find("scratch|start (?:over|again|afresh)") and not words.find("PART"):

@@ -193,6 +193,8 @@ def memory(words: Words) -> Wish | None:
         r"(?:remember|note|keep in mind|bear in mind|know|for context)(?: that| ,)? (?!to )(?P<fact>.+)"
     ):
         return fact(told["fact"])
+    if words.find("^do not (?:end|finish|conclude|wrap)"):
+        return fact(words)
     if words.find(
         _ABOUT_THE_TEXT, rf"{BE} (?:meant |going to be )?for|(?:will|going to)(?: be)? read\w*|^do not forget"
     ):

@@ -89,6 +89,8 @@ def styling(words: Words) -> Wish | None:
     args = {} if words.find("^i am not (?:loving|happy)") else style_of(words)
     if not args:
         return revise(rewrite=True) if words.find(_AGAIN) else None
+    if args.get("mode") == "fiction" and words.find("with|about|where|starring"):
+        args["instruction"] = words.said
     passing = args.keys() & {"length", "tone"} and not words.find(r"from now on|in general")
     counted = "words" in args and not words.find(r"total|in all|altogether|each")
     wish = revise("follows" if (passing or counted) and not args.keys() & {"mode", "audience"} else "named", **args)
