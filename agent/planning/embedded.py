@@ -106,7 +106,7 @@ def _in_context(wish: Wish, words: Words, bench: Bench, previous: Sequence[ToolC
     if wish.tool == "tell_album" and not story.untold():
         return (
             replace(wish, args=wish.args | {"afresh": True})
-            if words.find("^(?:tell|write)|story")
+            if len(words) > 2 or words.find("^(?:tell|write)")
             else answer("story", words.said)
         )
     if wish.tool == "revise" and not story.passages:
