@@ -39,6 +39,7 @@ async def test_an_absent_thing_costs_its_clause_and_is_kept_out_of_the_next_try(
         "Marco waved at us.",
         "Peter waved at us.",
         "Grace smiled.",
+        "I stood there with Ana, who was a keen painter.",
         "The huge grey bridge.",
         "My ex came too.",
         "It was the best day in Portugal.",

@@ -22,7 +22,8 @@ _PAST = re.compile(
     r"|life"
     r"|youth|past|future)|birthday|wedding|anniversary|honeymoon|funeral|divorce\w*|pregnan\w+|passed away|died"
     r"|(?:for|in|over the) (?:years|months|weeks)|(?:last|next|every) (?:year|summer|week|month)|secrets? from"
-    r"|still (?:here|alive|with us)|we always|was born|generations)\b",
+    r"|still (?:here|alive|with us)|we always|was born|the times? (?:we|I)|fond \w+s|(?:girl|boy|child|kid) again"
+    r"|generations)\b",
     re.IGNORECASE,
 )
 _UNDERFOOT = frozenset({"path", "route", "walk", "gaze", "table", "plate", "meal"})
@@ -153,6 +154,8 @@ def _may_appear(tokens: Sequence[Token], index: int, given: Given) -> bool:
 
     before = next((token.lower for token in reversed(tokens[:index]) if not in_list(token)), "")
     after = next((place for place in range(index + 1, len(tokens)) if not in_list(tokens[place])), None)
+    if after is not None and tokens[after].lower in {"who", "whose"}:
+        return False
     if after is not None and tokens[after].tag == "POS":
         return any(mentions(given.text, token.text) for token in tokens[after + 1 : after + 3] if token.is_noun)
     narrator = {*_NARRATOR, given.narrator or "narrator"}

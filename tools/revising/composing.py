@@ -22,7 +22,7 @@ def afresh(job: Job) -> tuple[str, Length]:
     whole = not (job.head or job.tail or job.users)
     usual = Length.of(job.brief)
     if whole and usual.least <= words <= usual.most:
-        return kept, usual
+        return kept, replace(usual, aim=min(usual.aim, words))
     before = word_count(kept)
     return kept, Length(before + round(words * 0.6), before + words, before + round(words * 1.3) + 20)
 
@@ -40,7 +40,9 @@ async def composed(
         if job.brief.person == "first" and (opening := opening_of(job.passage.text, job.brief)):
             beat = replace(beat, opening=opening)
         taken = [*sentences(job.passage.text), *job.passage.alternatives]
-        works.append(Work(beat, length, job.brief, kept, given=kept, lead=lead, manner=manner, taken=taken))
+        works.append(
+            Work(beat, length, job.brief, kept, given=kept, lead=lead, manner=manner, taken=taken, revision=True)
+        )
     await write_passages(bench, works, lambda _: None)
     for job, work in zip(jobs, works, strict=True):
         job.checks += work.checks

@@ -21,7 +21,7 @@ _SMALL_NOTES = 42
 # Kept from being drawn at all: each would cost its whole sentence in the check, or is a small model's tic.
 _NEVER = (
     *"image photo picture foreground background notes testament tapestry symbol hustle connection".split(),
-    *"sentinel sentinels beacon kaleidoscope :".split(),
+    *"beacon :".split(),
     "\n",
 )
 _NOT_IN_MEMOIR = 'reminded reminding reminder childhood memories countless spent shared always nostalgia "'.split()
@@ -89,7 +89,8 @@ def _primed(bench: Bench, writer: Model, work: Work, anchored: bool) -> Attempt:
         min_tokens=tokens,
         temperature=0.7,
         seed=bench.seed(),
-        banned=tuple(banned),
+        # Barred from finishing a word of several tokens, the model would spell a non-word instead.
+        banned=tuple(word for word in banned if word.isspace() or writer.count_tokens(f" {word}") == 1),
         enough=enough,
     )
     return Attempt(work, ask(writer, "passage_primed", how, notes=notes, **wishes(story, _SMALL_BRIEF)), work.text)

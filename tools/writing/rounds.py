@@ -26,6 +26,7 @@ AT_ONCE = 10
 _ROWS = 10
 """Replies that a batching model writes in about the time of one, on two cores."""
 _CANDIDATES = 6
+_FINALISTS = 3
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,10 @@ async def write_passages(bench: Bench, works: Sequence[Work], keep: Callable[[Se
     waiting = list(works)
     for round_ in range(REVISIONS + 1):
         if round_:
-            bench.emit(Progress("Looking again"))
             # A small model has said all that it can see after one more look.
-            looking = [work for work in waiting if not (work.fresh_notes and is_primed(writer))]
+            looking = [work for work in waiting if not ((work.fresh_notes or work.revision) and is_primed(writer))]
+            if looking:
+                bench.emit(Progress("Looking again"))
             found = await look_again(bench, [(work.beat.photo, work.refused or work.text) for work in looking])
             for work, notes in zip(looking, found, strict=True):
                 work.fresh_notes = notes
@@ -54,7 +56,7 @@ async def write_passages(bench: Bench, works: Sequence[Work], keep: Callable[[Se
         ratios = await _round(bench, writer, waiting, anchored=round_ >= 2)
         for work, ratio in zip(waiting, ratios, strict=True):
             # A primed writer only adds to what passed, so it is done unless its first draft missed the subject.
-            primed = is_primed(writer) and (round_ > 0 or _has_subject(bench, work))
+            primed = is_primed(writer) and (round_ > 0 or work.revision or _has_subject(bench, work))
             settled = primed or bool(work.given) or (round_ > 0 and ratio < SETTLED)
             work.done = bool(work.text) and ((settled and work.words >= work.length.least) or round_ == REVISIONS)
         keep([work for work in waiting if work.done or work.words >= work.length.least])
@@ -105,10 +107,15 @@ async def _round(bench: Bench, writer: Model, works: Sequence[Work], anchored: b
 
 
 async def _best(bench: Bench, work: Work, candidates: Sequence[_Candidate], others: str) -> _Candidate:
-    usable = [one for one in candidates if one.text] or candidates
-    texts = [one.text for one in usable]
-    manner = dict(zip(texts, await fit(bench, work.manner if len(usable) > 1 else "", texts), strict=True))
-    return rank(usable, [*_measures(bench, work, others), Measure(lambda one: manner[one.text], 3)])[0]
+    measures = _measures(bench, work, others)
+    ranked = rank([one for one in candidates if one.text] or candidates, measures)
+    # Judging the manner reads each text once more, so only those that could win are judged.
+    finalists = [one for one in ranked if word_count(one.text) >= work.length.least][:_FINALISTS]
+    if not work.manner or len(finalists) < 2:
+        return ranked[0]
+    texts = [one.text for one in finalists]
+    manner = dict(zip(texts, await fit(bench, work.manner, texts), strict=True))
+    return rank(finalists, [*measures, Measure(lambda one: manner[one.text], 6)])[0]
 
 
 def _usable(one: Attempt, reviewed: Reviewed) -> str:

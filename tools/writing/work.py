@@ -49,6 +49,8 @@ class Work:
     """The latest draft, where the check took something out of it."""
     fresh_notes: str = ""
     """From the latest look at the photo."""
+    revision: bool = False
+    """The photo has had a passage, so a small model has no more to see in it."""
     done: bool = False
 
     @property
