@@ -54,4 +54,5 @@ def take_in(context: TurnContext) -> None:
         rejected=intake.rejected,
         version="",
     )
+    context.bench.said = context.turn.text
     context.record()

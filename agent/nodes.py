@@ -8,9 +8,11 @@ from pydantic import ValidationError
 
 from agent.context import TurnContext
 from agent.planning import planner
+from agent.planning.focus import photos_of
 from agent.planning.plan import Plan
 from agent.state import TurnState
 from story.errors import NotFoundError, RequestError, TalewrightError
+from story.turn import ToolCall, Turn
 from tools.bench import Outcome
 from tools.registry import TOOLS
 
@@ -33,8 +35,16 @@ async def _plan(context: TurnContext) -> Plan:
     while _CONTINUE.fullmatch(turn.text) and earlier and earlier[-1].status != "done":
         *earlier, turn = earlier
         if left := turn.calls[turn.calls_done :]:
-            return Plan(left)
+            return Plan(tuple(filter(None, (_renumbered(context, turn, call) for call in left))))
     return await planner.plan(context.bench, turn.text, turn.photos, earlier)
+
+
+def _renumbered(context: TurnContext, turn: Turn, call: ToolCall) -> ToolCall | None:
+    """The calls that the turn did finish may have moved or removed photos."""
+    if not (numbers := photos_of(call)):
+        return call
+    now = context.bench.past.renumbered(turn, numbers, context.bench.story)
+    return call.but(args=call.args | {"photos": list(now)}) if now else None
 
 
 async def run_tool(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState:

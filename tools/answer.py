@@ -6,6 +6,7 @@ from langchain_core.tools import tool
 
 from story.story import Passage
 from story.text import counted, listed, word_count
+from tools.asking import clipped
 from tools.bench import Bench, OnBench, Outcome
 from tools.briefing import ENGLISH_ONLY
 from tools.changes import changes
@@ -37,7 +38,7 @@ async def answer(
         "thanks": "You are welcome.",
         "privacy": bench.models_in_use(),
         "language": ENGLISH_ONLY,
-        "unsupported": f"I cannot do that, and have changed nothing. {hint}",
+        "unsupported": f"I cannot do this: “{clipped(text, 80)}”. {hint}" if text else f"I cannot do that. {hint}",
         "help": text if "\n" in text else hint,
         "other": f"I have changed nothing. {hint}",
     }

@@ -47,6 +47,8 @@ class Bench:
         self.past = Past([], 0, store.story)
         self.numbering: tuple[Photo, ...] = ()
         """The order that the user's numbers refer to."""
+        self.said = ""
+        """The message of the running turn."""
         self.judged: dict[tuple[str, str], float] = {}
         self.emit = emit
         self.meter = Meter()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from story.order import with_new
 from story.story import Story
 from story.turn import Turn
 
@@ -17,6 +18,13 @@ class Past:
 
     def story_at(self, number: int) -> Story:
         return self._read(self._turns[number - 1]) if number else Story()
+
+    def renumbered(self, turn: Turn, numbers: Sequence[int], story: Story) -> list[int]:
+        """The numbers that an earlier turn used, as they are in this story. Those of photos now gone are left out."""
+        then = with_new(self.story_at(turn.parent or 0).photos, turn.photos)
+        now = {photo.id: number for number, photo in enumerate(story.photos, 1)}
+        ids = [then[number - 1].id for number in numbers if 1 <= number <= len(then)]
+        return [now[photo_id] for photo_id in ids if photo_id in now]
 
     def pointers(self, story: Story) -> dict[str, int | None]:
         """`undo_to` and `redo_to` for the running turn, were it to end with this story."""

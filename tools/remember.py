@@ -8,7 +8,7 @@ from pydantic import Field
 from story.errors import RequestError
 from tools.bench import OnBench, Outcome
 from tools.picking import Numbers, picked, picked_one
-from tools.remembering import facts, people, when
+from tools.remembering import corrections, facts, people, when
 from tools.revising.linking import offer_to_relink
 
 
@@ -33,9 +33,9 @@ async def remember(
     named = picked(bench, photos) if photos else None
     remarks = []
     if wrong.strip() or right.strip():
-        remarks.append(await facts.correct(bench, named, wrong, right))
+        remarks.append(await corrections.correct(bench, named, wrong, right, fact or bench.said))
     if caption.strip():
-        remarks.append(await facts.set_caption(bench, picked_one(bench, photos), caption))
+        remarks.append(await corrections.set_caption(bench, picked_one(bench, photos), caption))
     if name.strip():
         remarks.append(await people.identify(bench, named, name, looks))
     if narrator.strip():

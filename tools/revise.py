@@ -79,7 +79,9 @@ async def _by_sentence(bench: Bench, asked: Revision, named: Sequence[Photo] | N
             places = [place for _, place in run]
             scope = Scope([photo], part=(places[-1], places[0] + 1))
             if asked.drop:
-                remarks.append((await revised(bench, scope, by_rule(lambda _: ""))).told("I took that out of {}."))
+                remarks.append(
+                    (await words.cut_or_typed(bench, scope, by_rule(lambda _: ""))).told("I took that out of {}.")
+                )
             else:
                 remarks += await restyle(bench, scope, asked)
     return remarks

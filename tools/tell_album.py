@@ -47,6 +47,9 @@ async def tell_album(
         if found := await titles(bench) or await titles(bench):
             bench.change(bench.story.but(title=found[0]))
     reply = f"{_report(bench.past.story, bench.story)} {ENGLISH_ONLY if wants_another_language(wishes) else ''}".strip()
+    if afresh and kept:
+        numbers = [bench.story.number(photo_id) for photo_id in kept]
+        reply += f" I left {passages(numbers)} alone: locked, or with your own words."
     before = bench.story.in_order([photo for photo in bench.story.photos if photo.id in kept])
     short = any(_has_notes(bench.story, photo) for photo in bench.story.untold())
     return Outcome(reply, short_of_goal=short, choices=() if afresh else offer_to_relink(before, bench.story))

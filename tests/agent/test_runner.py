@@ -106,3 +106,13 @@ async def test_tracing_variables_switch_nothing_on(talk, album, monkeypatch):
     monkeypatch.setattr(langchain.LangChainTracer, "__init__", lambda *args, **kwargs: made.append(1))
     assert (await talk.say("", album)).status == "done"
     assert not made
+
+
+async def test_continue_finds_its_passage_after_the_order_has_changed(told, fake):
+    fake.fail = ModelError("The server is down.")
+    remove = ToolCall(name="arrange", args={"action": "remove", "photos": [1]})
+    await told.say("both", calls=(remove, ToolCall(name="revise", args={"photos": [2], "rewrite": True})))
+    fake.fail = None
+    await told.say("continue")
+    assert told.texts[0] != told.before[1]
+    assert told.texts[1] == told.before[2]

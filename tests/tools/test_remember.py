@@ -125,3 +125,35 @@ def test_a_date_is_not_guessed(text):
 )
 def test_swapping(text, old, new, expected):
     assert swapped(text, old, new) == expected
+
+
+async def test_a_corrected_colour_is_only_that_things(told):
+    await told.do("revise", photos=[1], text="Ana wore her red coat all day.")
+    await told.say("The hydrant was blue, not red")
+    assert told.texts[0] == "Ana wore her red coat all day."
+    assert "The hydrant was painted blue, and" in told.texts[1]
+    assert not any(fact.wrong for fact in told.story.facts)
+
+
+async def test_a_correction_of_nothing_is_not_kept(told):
+    assert "changed nothing" in await told.do("remember", wrong="llama", right="alpaca")
+    assert told.story == told.first
+
+
+async def test_the_latest_fact_counts(told):
+    await told.do("remember", fact="It rained all day")
+    await told.do("remember", fact="It was sunny all day")
+    assert [fact.text for fact in told.story.facts] == ["It was sunny all day."]
+
+
+async def test_a_denial_takes_the_thing_out(told):
+    await told.do("revise", photos=[1], text="My sister Ana and I set out.")
+    await told.do("remember", fact="It wasn't a gull")
+    await told.do("remember", fact="Ana is not my sister")
+    assert "gull" not in told.text
+    assert told.texts[0] == "Ana and I set out."
+
+
+async def test_a_photos_number_stays_out_of_the_book(told):
+    await told.do("remember", photos=[2], fact="In photo 2 we were starving")
+    assert told.texts[1] == f"{told.before[1]} We were starving."

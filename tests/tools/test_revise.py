@@ -159,3 +159,37 @@ async def test_a_strong_writer_is_instructed_and_held_to_the_outcome(told, fake)
     fake.script["rewrite"] = [told.before[2]] * 2
     await told.do("revise", photos=[3], remove="gull")
     assert "gull" not in told.text
+
+
+async def test_a_memory_is_not_traded_for_a_tone(told):
+    memory = "My late father proposed to my mother on these steps in 1961."
+    await told.do("revise", photos=[2], text=memory)
+    assert "your own words" in await told.do("revise", photos=[2], tone="funnier")
+    assert told.texts[1] == memory
+
+
+async def test_a_strong_writer_may_not_drop_the_rest(told, fake):
+    fake.abilities = replace(fake.abilities, strong=True, priming=False)
+    fake.script["rewrite"] = ["We rest."] * 4
+    await told.do("revise", photos=[3], remove="gull")
+    await told.do("revise", photos=[3], tense="present")
+    assert told.texts[2].startswith("Finally, Ana and I find a boat by the shore.")
+    assert "gull" not in told.text
+
+
+async def test_a_passage_keeps_a_tense_of_its_own(told):
+    await told.do("revise", photos=[1], tense="present")
+    await told.do("revise", photos=[1], length="longer")
+    assert " was " not in told.texts[0]
+
+
+async def test_paragraphs_stay(told):
+    await told.do("revise", photos=[1], text="We set out early. A gull cried.\n\nThen came the long climb to the top.")
+    await told.do("revise", remove="gull")
+    assert told.texts[0] == "We set out early.\n\nThen came the long climb to the top."
+
+
+@pytest.mark.parametrize("change", [{"add": "."}, {"remove": "the ("}, {"photos": [1], "old": "boat", "new": "canoe"}])
+async def test_a_request_without_substance_changes_nothing(told, change):
+    await told.do("revise", **change)
+    assert told.story == told.first

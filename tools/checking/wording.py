@@ -17,7 +17,7 @@ _NOT_STORY = re.compile(
     r"|depict\w*"
     r"|we can see|the viewer|as an ai|language model|I(?: cannot|'m sorry| am sorry| can't assist)|here(?: is"
     r"|'s) (?:a|the|your))\b"
-    r"|[*#_<>\[\]{}|`]|https?:|^\w+(?: \w+)?:",
+    r"|[*#_<>\[\]{}|`]|^(?:sure|certainly|of course|okay|absolutely)\W*$|https?:|^\w+(?: \w+)?:",
     re.IGNORECASE,
 )
 _NOT_FOR_CHILDREN = (

@@ -10,8 +10,10 @@ from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
 
-_CONCRETE = 4.25
-"""Of 5, in the ratings of Brysbaert and others (2014). "Path" is above it; "air", "light" and "area" are below."""
+from story.text import words
+
+_CONCRETE = 4.0
+"""Of 5, in the ratings of Brysbaert and others (2014). "Gull" is just above it; "area" and "view" are below."""
 _VISIBLE = 2.8
 """Of 5, in the Lancaster norms (Lynott and others, 2020). "Music" and "heart" are concrete, but below it."""
 
@@ -51,6 +53,12 @@ def stem(word: str) -> str:
     if "VERB" in forms and (usual_tag(word) or "V").startswith("V"):
         return forms["VERB"][0]
     return singular(word)
+
+
+def gist(text: str) -> set[str]:
+    """The stems of the words that carry its meaning."""
+    carriers = (word for word in words(text) if (usual_tag(word.lower()) or "N")[0] in "NVJ")
+    return {stem(word) for word in carriers} - {"be", "have", "do"}
 
 
 def can_be_seen(noun: str) -> bool | None:

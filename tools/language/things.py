@@ -11,11 +11,14 @@ from tools.language.tagging import SUBJECTS, Token, tagged
 COLOURS = frozenset({"red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white"})
 # Concrete by their ratings, but in prose they place or measure something else.
 _FRAMES = frozenset(
-    "night morning noon midnight daytime nighttime world earth corner line edge surface bottom center centre front"
-    " background foreground step foot pace mile inch meter metre pile bunch cluster patch stretch slice sip bite"
-    " bit strip layer spot square circle rectangle shadow silhouette outline photo photograph picture image camera"
-    " laughter whisper hum chatter conversation year summer winter autumn spring story ground horizon sun sunlight"
-    " sunshine sunset sunrise".split()
+    "night morning noon midnight daytime nighttime world earth corner line edge surface bottom center centre"
+    " front background foreground step foot pace mile inch meter metre pile bunch cluster patch stretch slice"
+    " sip bite bit strip layer spot square circle rectangle shadow silhouette outline photo photograph picture"
+    " image camera laughter whisper hum chatter conversation year summer winter autumn spring light color"
+    " scene day dusk month home hike stroll walk visit laugh group piece pattern outfit mark couple company"
+    " family hug grin rise fall drop gap spiral splash tangle swirl pinch dot heap bundle roll show sight"
+    " smell country capital camping mess rush weight length pulse pop art beam haze story ground horizon sun"
+    " sunlight sunshine sunset sunrise".split()
 )
 _BODY = frozenset(
     "eye hand foot face head leg arm shoulder finger neck back knee skin hair lip mouth nose ear cheek lung stomach"

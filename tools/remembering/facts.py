@@ -1,34 +1,44 @@
-"""Statements, corrections and captions."""
+"""Statements that the user makes."""
 
+import re
 from collections.abc import Sequence
 
-from story.errors import RequestError
 from story.photo import Photo
-from story.story import Caption, Fact
+from story.story import Fact, Story
 from story.text import mentions, sentences
 from tools.bench import Bench
 from tools.briefing import with_wishes
 from tools.checking.contradictions import agreeing, contradictions
 from tools.checking.repair import mended
-from tools.checking.wording import find
-from tools.language.swapping import bare, with_article
 from tools.language.things import heads
 from tools.people import with_people
 from tools.revising import details, manner, renaming, words
 from tools.revising.composing import NOT_CHECKED, afresh, composed, with_users_words
 from tools.revising.instructing import instructed
-from tools.revising.revision import Job, Scope, revised
+from tools.revising.revision import Job, Scope, by_rule, revised
 from tools.writing.openings import link_of
+
+_POINTER = re.compile(
+    r"\b(?:in|for|on|at) (?:(?:photo|picture|pic|passage|number) #?\d+|the \w+ (?:photo|picture))\b,? ?", re.I
+)
+_DENIAL = re.compile(
+    r"(?P<who>\w+)(?:'s not| (?:is|was|are|were)(?:n't| not| no)) (?:an? |any |my |our )?(?P<what>\w+(?: \w+)?)\W*",
+    re.I,
+)
 
 
 async def state(bench: Bench, photos: Sequence[Photo] | None, statement: str, keep_wording: bool = False) -> str:
     """Records it and mends what contradicts it. What is said of particular photos also goes into the text."""
+    if not keep_wording:
+        statement = _POINTER.sub("", statement).strip(" ,") or statement
+        if denied := await _denial(bench, photos, statement):
+            return denied
     fact = Fact(text=details.as_sentence(statement), photos=tuple(photo.id for photo in photos or ()))
     before = bench.story.brief
     brief = with_people(before, statement)
     if not photos:
         brief = brief.but(tone=with_wishes(before, statement, 1).tone)
-    bench.change(bench.story.but(brief=brief, facts=tuple(dict.fromkeys([*bench.story.facts, fact]))))
+    bench.change(bench.story.but(brief=brief, facts=with_fact(bench.story, fact)))
     scope = Scope(photos or bench.story.photos, named=False)
     remarks = ["I will remember that."]
     for old in before.people:
@@ -52,6 +62,32 @@ async def state(bench: Bench, photos: Sequence[Photo] | None, statement: str, ke
     return " ".join(dict.fromkeys(filter(None, remarks)))
 
 
+def with_fact(story: Story, fact: Fact) -> tuple[Fact, ...]:
+    """The latest word counts: it takes the place of what it contradicts about the same photos."""
+
+    def outdated(old: Fact) -> bool:
+        covered = not fact.photos or (bool(old.photos) and set(old.photos) <= set(fact.photos))
+        return old == fact or (covered and (_at_odds(old.text, fact.text) or _at_odds(fact.text, old.text)))
+
+    return (*(old for old in story.facts if not outdated(old)), fact)
+
+
+async def _denial(bench: Bench, photos: Sequence[Photo] | None, statement: str) -> str:
+    """For "it wasn't a gull" and "Ana is not my sister". Empty for any other statement."""
+    if not (found := _DENIAL.fullmatch(statement.replace("’", "'"))):
+        return ""
+    brief, denied = bench.story.brief, found["what"].lower()
+    person = next((one for one in brief.people if one.name.lower() == found["who"].lower()), None)
+    if person is None or person.relation != denied:
+        return await words.remove(bench, photos, denied) if heads(f"I saw the {denied}.") and not person else ""
+    tie = re.compile(rf"\b(?:my|our) {re.escape(denied)}\b(?:,? {re.escape(person.name)}\b)?", re.IGNORECASE)
+    people = tuple(one.but(relation="") if one is person else one for one in brief.people)
+    bench.change(bench.story.but(brief=brief.but(people=people, about=tie.sub(lambda _: person.name, brief.about))))
+    edit = by_rule(lambda job: tie.sub(lambda _: person.name, job.body))
+    report = await revised(bench, Scope(bench.story.photos), edit, lambda job: bool(tie.search(job.body)))
+    return f"I will remember that. {report.told('I mended {}.')}".strip()
+
+
 def _at_odds(text: str, fact: str) -> bool:
     return any(any(contradictions(sentence, fact)) for sentence in sentences(text))
 
@@ -59,7 +95,7 @@ def _at_odds(text: str, fact: str) -> bool:
 async def _agree(bench: Bench, jobs: Sequence[Job], fact: str) -> None:
     instruction = f"Change only what disagrees with this: {fact}"
     hollow = []
-    for job in await instructed(bench, jobs, lambda _: instruction, lambda _, text: not _at_odds(text, fact)):
+    for job in await instructed(bench, jobs, lambda _: instruction, lambda _, text: not _at_odds(text, fact), 0.5):
         link = link_of(job.body)
         job.body = agreeing(link, fact) + job.body[len(link) :]
         parts = sentences(job.body)
@@ -73,60 +109,4 @@ async def _agree(bench: Bench, jobs: Sequence[Job], fact: str) -> None:
             hollow.append(job)
     for job, text in zip(hollow, await composed(bench, hollow, afresh) if hollow else [], strict=True):
         job.body, job.trouble = with_users_words(job, text), "" if text else NOT_CHECKED
-
-
-async def correct(bench: Bench, photos: Sequence[Photo] | None, wrong: str, right: str) -> str:
-    wrong, right = bare(wrong), bare(right)
-    if not right:
-        return await words.remove(bench, photos, wrong)
-    if not wrong:
-        if not photos:
-            raise RequestError("Say which photo that is about.")
-        return await _new_subject(bench, photos, right)
-    # A later sentence calls the fire hydrant just "the hydrant".
-    short = wrong.rpartition(" ")[2]
-    forms = [wrong, short] if short != wrong and wrong.islower() and not mentions(right, short) else [wrong]
-    having = [photo for photo in photos or bench.story.photos if find(_all_about(bench, photo), wrong) is not None]
-    if not having and photos:
-        words.keep_out(bench, photos, wrong)
-        return await _new_subject(bench, photos, right)
-    everywhere = not photos and (not having or not heads(f"I saw the {wrong}."))
-    reports = [
-        await renaming.replace(bench, None if everywhere else having, old, right) for old in forms[: 1 + bool(having)]
-    ]
-    for other in reports[1:]:
-        reports[0].changed = sorted({*reports[0].changed, *other.changed})
-    mended_ = reports[0].told("I mended {}.", "No passage had it wrong.")
-    return f"I will remember: “{right}”, not “{wrong}”. {mended_}"
-
-
-def _all_about(bench: Bench, photo: Photo) -> str:
-    caption, passage = bench.story.captions.get(photo.id), bench.story.passage_of(photo.id)
-    return f"{caption.text if caption else ''} {passage.text if passage else ''}"
-
-
-async def _new_subject(bench: Bench, photos: Sequence[Photo], subject: str) -> str:
-    """The text has nothing to swap for it, so it is worked in."""
-    detail = with_article(subject) if subject.islower() and not subject.endswith("s") else subject
-    fact = Fact(text=details.as_sentence(detail), photos=tuple(photo.id for photo in photos))
-    bench.change(bench.story.but(facts=(*bench.story.facts, fact)))
-    report = await revised(bench, Scope(photos), details.add(detail), lambda job: find(job.body, subject) is None)
-    return f"I will remember that. {report.told('I put it in {}.')}".strip()
-
-
-async def set_caption(bench: Bench, photo: Photo, text: str) -> str:
-    old = bench.story.captions.get(photo.id, Caption(text=""))
-    text = " ".join(text.split())
-    bench.change(bench.story.but(captions=bench.story.captions | {photo.id: Caption(text=text, author="user")}))
-    saved = f"I saved your caption for photo {bench.story.number(photo.id)}."
-    before, after = heads(old.text), heads(text)
-    gone, come = [head for head in before if head not in after], [head for head in after if head not in before]
-    if len(gone) == len(come) == 1:
-        report = await renaming.replace(bench, [photo], gone[0], come[0])
-    else:
-        # The passage is about something else than the user sees.
-        edit = manner.rewrite("Make it agree with the notes.")
-        report = await revised(
-            bench, Scope([photo], named=False), edit, lambda job: bool(after) and after[0] not in heads(job.body)
-        )
-    return f"{saved} {report.told('I mended {}.')}".strip()
+        job.anew = True

@@ -10,9 +10,9 @@ from tools.bench import Bench
 from tools.changes import passages
 from tools.checking.review import SEEN
 from tools.language.kin import FIGURES
+from tools.language.lexicon import gist
 from tools.language.swapping import bare
 from tools.language.things import Thing
-from tools.revising.details import gist
 from tools.revising.revision import Job, Scope, by_rule, revised
 from tools.writing.voice import voiced
 
@@ -44,7 +44,7 @@ async def identify(bench: Bench, photos: Sequence[Photo] | None, name: str, look
     def named(job: Job) -> str:
         if figure := _figure(job.body, looks):
             return job.body[: figure.start()] + name + job.body[figure.end() :]
-        if job.photo.id != photos[0].id or (not looks and mentions(job.body, name)):
+        if job.photo.id != photos[0].id or mentions(job.body, looks or name):
             return job.body
         job.by_user = True
         return f"{job.body} {voiced(statement, job.brief)}"

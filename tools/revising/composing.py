@@ -3,8 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from story.story import Brief
 from story.text import sentences, word_count
 from tools.bench import Bench
+from tools.language.person import person_of
+from tools.language.tense import tense_of
 from tools.looking import describe
 from tools.revising.revision import Job
 from tools.writing.beats import plan
@@ -13,6 +16,7 @@ from tools.writing.rounds import write_passages
 from tools.writing.work import Length, Work
 
 NOT_CHECKED = "nothing that I wrote held up against the photo"
+OWN_WORDS = "it is in your own words, and I could only replace them"
 
 
 def afresh(job: Job) -> tuple[str, Length]:
@@ -37,16 +41,22 @@ async def composed(
     for job in jobs:
         kept, length = start(job)
         beat = beats[job.photo.id]
-        if job.brief.person == "first" and (opening := opening_of(job.passage.text, job.brief)):
+        brief = _in_its_voice(job)
+        if opening := opening_of(job.passage.text, brief):
             beat = replace(beat, opening=opening)
         taken = [*sentences(job.passage.text), *job.passage.alternatives]
-        works.append(
-            Work(beat, length, job.brief, kept, given=kept, lead=lead, manner=manner, taken=taken, revision=True)
-        )
+        works.append(Work(beat, length, brief, kept, given=kept, lead=lead, manner=manner, taken=taken, revision=True))
     await write_passages(bench, works, lambda _: None)
     for job, work in zip(jobs, works, strict=True):
         job.checks += work.checks
     return [work.written() for work in works]
+
+
+def _in_its_voice(job: Job) -> Brief:
+    """One passage may have been put in a tense or person of its own."""
+    tense, person = tense_of(job.passage.text), person_of(job.passage.text)
+    brief = job.brief.but(tense=tense) if tense in {"past", "present"} else job.brief
+    return brief.but(person=person) if person == "second" else brief
 
 
 def with_users_words(job: Job, text: str) -> str:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from story.text import capitalised, is_whole, sentences, word_count, words
+from story.text import capitalised, is_whole, sentences, word_count
 from tools.bench import Bench
 from tools.checking.repair import mended
 from tools.checking.wording import find
-from tools.language.lexicon import stem, usual_tag
+from tools.language.lexicon import gist
 from tools.language.swapping import bare, with_article
 from tools.language.tagging import tagged
 from tools.revising.composing import NOT_CHECKED, afresh, composed, with_users_words
@@ -15,12 +15,6 @@ from tools.revising.instructing import instructed
 from tools.revising.revision import Edit, Job, by_rule
 from tools.writing.voice import voiced
 from tools.writing.work import Length
-
-
-def gist(text: str) -> set[str]:
-    """The stems of the words that carry its meaning."""
-    carriers = (word for word in words(text) if (usual_tag(word.lower()) or "N")[0] in "NVJ")
-    return {stem(word) for word in carriers} - {"be", "have", "do"}
 
 
 def is_statement(text: str) -> bool:
@@ -38,8 +32,12 @@ def add(detail: str) -> Edit:
         def reached(job: Job, text: str) -> bool:
             return gist(detail) <= gist(text) and word_count(text) > word_count(job.body)
 
-        waiting = await instructed(bench, jobs, lambda _: f"Work this in, and change little else: {detail}", reached)
+        waiting = await instructed(
+            bench, jobs, lambda _: f"Work this in, and change little else: {detail}", reached, 0.8
+        )
         if is_statement(detail):
+            for job in jobs:
+                job.by_user = True
             for job in waiting:
                 await append(voiced(as_sentence(detail), job.brief))(bench, [job])
         elif waiting:
@@ -81,6 +79,7 @@ def remove(unwanted: str) -> Edit:
             jobs,
             lambda _: f'Take out every mention of "{unwanted}", and change nothing else.',
             lambda _, text: find(text, unwanted) is None,
+            0.4,
         )
         hollow = []
         for job in waiting:
@@ -94,6 +93,7 @@ def remove(unwanted: str) -> Edit:
                 hollow.append(job)
         for job, text in zip(hollow, await composed(bench, hollow, afresh) if hollow else [], strict=True):
             job.body, job.trouble = with_users_words(job, text), "" if text else NOT_CHECKED
+            job.anew = True
 
     return edit
 

@@ -7,6 +7,7 @@ from story.story import Brief
 from tools.bench import Bench
 from tools.language.person import in_person, person_of
 from tools.language.tense import in_tense, tense_of
+from tools.revising.composing import OWN_WORDS
 from tools.revising.instructing import instructed
 from tools.revising.manner import rewrite
 from tools.revising.revision import Edit, Job
@@ -18,7 +19,7 @@ def to_tense(tense: Literal["past", "present"]) -> Edit:
         instruction = f"Put it in the {tense} tense, and change nothing else."
         for job in jobs:
             job.users = []
-        waiting = await instructed(bench, jobs, lambda _: instruction, lambda _, text: tense_of(text) != other)
+        waiting = await instructed(bench, jobs, lambda _: instruction, lambda _, text: tense_of(text) != other, 0.8)
         for job in waiting:
             job.body = in_tense(job.body, tense)
             job.trouble = "I could not find its verbs" if tense_of(job.body) == other else ""
@@ -36,7 +37,7 @@ def to_person(before: Brief) -> Edit:
         for job in jobs:
             job.users = []
         waiting = await instructed(
-            bench, jobs, lambda job: f"Put it in the {job.brief.person} person, and change nothing else.", reached
+            bench, jobs, lambda job: f"Put it in the {job.brief.person} person, and change nothing else.", reached, 0.8
         )
         unsafe = []
         for job in waiting:
@@ -46,7 +47,9 @@ def to_person(before: Brief) -> Edit:
                 job.body = text
             else:
                 unsafe.append(job)
-        if unsafe:
+        for job in unsafe:
+            job.trouble = OWN_WORDS if job.passage.user_spans else ""
+        if unsafe := [job for job in unsafe if not job.trouble]:
             await rewrite()(bench, unsafe)
 
     return edit

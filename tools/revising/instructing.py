@@ -8,21 +8,36 @@ from story.text import sentences, word_count
 from tools.asking import ask
 from tools.bench import Bench
 from tools.checking.review import Draft, review
+from tools.language.lexicon import gist
 from tools.revising.revision import Job
 from tools.writing.requests import notes_on, wishes
 
 _TRIES = 2
+_OF_THE_USERS = 0.5
 
 
 async def instructed(
-    bench: Bench, jobs: Sequence[Job], instruction: Callable[[Job], str], reached: Callable[[Job, str], bool]
+    bench: Bench,
+    jobs: Sequence[Job],
+    instruction: Callable[[Job], str],
+    reached: Callable[[Job, str], bool],
+    keeps: float = 0,
 ) -> list[Job]:
-    """Gives the jobs that are still to do: all of them, with a writer that cannot follow instructions."""
+    """Gives the jobs that are still to do: all of them, with a writer that cannot follow instructions.
+
+    `keeps` is the share of the old text's meaningful words that must survive.
+    """
+
+    def sound(job: Job, text: str) -> bool:
+        old = gist(job.body)
+        share = max(keeps, _OF_THE_USERS if job.own else 0)
+        return len(old & gist(text)) >= share * len(old) and reached(job, text)
+
     waiting = list(jobs)
     if not waiting or not await bench.writer_is_strong():
         return waiting
     for _ in range(_TRIES):
-        waiting = await _try(bench, waiting, instruction, reached) if waiting else []
+        waiting = await _try(bench, waiting, instruction, sound) if waiting else []
     return waiting
 
 

@@ -89,7 +89,7 @@ async def _fill(bench: Bench, jobs: Sequence[Job], goal: Callable[[Job], Length]
     """Goes on from a body that is too short, and writes anew one that could not be cut far enough."""
     too_long = {job.photo.id for job in jobs if word_count(job.body) > goal(job).most}
     for job in jobs:
-        if job.photo.id in too_long and job.users:
+        if job.photo.id in too_long and (job.users or job.own):
             job.trouble = "the rest is in your own words"
     if not (jobs := [job for job in jobs if not job.trouble]):
         return

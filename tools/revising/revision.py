@@ -1,5 +1,6 @@
 """Running one change over passages, and reporting only what really changed."""
 
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -25,11 +26,13 @@ class Job:
     head: str = ""
     tail: str = ""
     """Before and after the body, with their spaces. They stay byte for byte."""
-    named: bool = False
-    """The user pointed at this passage."""
     users: list[str] = field(default_factory=list)
     """Sentences of the user's own, which stay unless the request is about them."""
+    own: bool = False
+    """The user wrote all of it, and has pointed at it."""
     checks: list[Check] = field(default_factory=list)
+    anew: bool = False
+    """A small change was asked for, but the body had to be written again."""
     trouble: str = ""
     by_user: bool = False
 
@@ -54,11 +57,14 @@ class Scope:
 @dataclass
 class Report:
     changed: list[int] = field(default_factory=list)
+    anew: list[int] = field(default_factory=list)
     troubles: dict[str, list[int]] = field(default_factory=dict)
 
     def told(self, done: str, nothing: str = "") -> str:
         """`done` has {} for the passages. `nothing` is for when none needed the change."""
         remarks = [done.replace("{}", passages(self.changed), 1)] if self.changed else []
+        if self.anew:
+            remarks.append(f"For that I had to write {passages(self.anew)} again.")
         for trouble, numbers in self.troubles.items():
             stays = "stays as it was" if len(numbers) == 1 else "stay as they were"
             remarks.append(f"{capitalised(passages(numbers))} {stays}: {trouble}.")
@@ -86,6 +92,7 @@ async def revised(bench: Bench, scope: Scope, edit: Edit, needs: Callable[[Job],
                 report.troubles.setdefault(trouble, []).append(number)
             elif job.text != job.passage.text:
                 report.changed.append(number)
+                report.anew += [number] if job.anew else []
                 changed.append(_finished(job))
         bench.change(bench.story.with_passages(changed))
     return report
@@ -111,13 +118,21 @@ def _job(bench: Bench, photo: Photo, passage: Passage, scope: Scope) -> Job:
         start, end = spans[scope.part[0]][0], spans[scope.part[1] - 1][1]
     users = [] if scope.part else users_sentences(passage)
     # Asked to change a passage that is all their own, the user can only mean their own words.
-    if scope.named and len(users) == len(sentence_spans(text)):
-        users = []
+    own = scope.named and bool(users) and len(users) == len(sentence_spans(text))
     brief = scope.brief or bench.story.brief
-    return Job(photo, passage, brief, text[start:end], text[:start], text[end:], scope.named, users)
+    return Job(photo, passage, brief, text[start:end], text[:start], text[end:], [] if own else users, own)
 
 
 def _finished(job: Job) -> Passage:
     checks = dict.fromkeys([*job.passage.checks, *job.checks])
     standing = [check for check in checks if not check.passed or find(job.text, check.claim) is not None]
-    return with_text(job.passage, job.text, job.by_user).but(checks=tuple(standing[-60:]))
+    text = job.text if job.by_user else _in_paragraphs(job.text, job.passage.text)
+    return with_text(job.passage, text, job.by_user).but(checks=tuple(standing[-60:]))
+
+
+def _in_paragraphs(text: str, old: str) -> str:
+    """Edits work on sentences, and join them with spaces. This puts the old line breaks back."""
+    for found in re.finditer(r"(\s*\n\s*)(.{1,24})", old):
+        if found[0] not in text:
+            text = text.replace(f" {found[2]}", found[0], 1)
+    return text

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from story.errors import RequestError
 from story.events import Progress
 from story.photo import Photo
-from story.story import Fact, Passage
+from story.story import Brief, Fact, Passage
 from story.text import capitalised, sentences
 from tools.bench import Bench
 from tools.checking.wording import find
+from tools.language.lexicon import gist
 from tools.language.swapping import bare
 from tools.people import with_people
 from tools.revising import details, renaming
-from tools.revising.revision import Job, Scope, by_rule, revised
+from tools.revising.revision import Edit, Job, Report, Scope, by_rule, revised
 from tools.writing.titling import titles
 
 _TITLE_LENGTH = 200
@@ -28,17 +29,27 @@ async def edit_in_place(bench: Bench, photo: Photo, text: str) -> str:
         job.by_user = True
         return text
 
-    return (await revised(bench, Scope([photo]), by_rule(own))).told(
+    return (await cut_or_typed(bench, Scope([photo]), by_rule(own))).told(
         "I saved your words in {}.", "That is how it reads."
     )
+
+
+async def cut_or_typed(bench: Bench, scope: Scope, edit: Edit) -> Report:
+    """An edit by the user's own hand. What they once added and now take out is no longer a fact."""
+    before = " ".join(passage.text for passage in bench.story.passages)
+    report = await revised(bench, scope, edit)
+    after = " ".join(passage.text for passage in bench.story.passages)
+    facts = tuple(fact for fact in bench.story.facts if fact.text in after or fact.text not in before)
+    bench.change(bench.story.but(facts=facts))
+    return report
 
 
 async def rename(bench: Bench, photos: Sequence[Photo] | None, old: str, new: str) -> str:
     old, new = (bare(old), bare(new)) if bare(old) != old.strip() else (old.strip(), new.strip())
     if not (old and new):
         raise RequestError('Say both words, as in "change Ana to Anna".')
-    if not renaming.occurs(bench.story, old):
-        raise RequestError(f"The story has no “{old}”, so I changed nothing.")
+    if not renaming.occurs(bench.story.in_order(photos).but(title="", brief=Brief()) if photos else bench.story, old):
+        raise RequestError(f"{'That part' if photos else 'The story'} has no “{old}”, so I left it.")
     if name := renaming.known_name(bench.story, old):
         old, new = name, capitalised(new)
     title = bench.story.title
@@ -49,10 +60,12 @@ async def rename(bench: Bench, photos: Sequence[Photo] | None, old: str, new: st
 
 async def add(bench: Bench, photos: Sequence[Photo] | None, detail: str) -> str:
     detail = detail.strip().removeprefix("that ").rstrip(".")
+    if not gist(detail):
+        raise RequestError("Tell me what to add.")
     story = bench.story
     if photos is None:
-        wanted = details.gist(detail)
-        likeness = {p.photos[0]: len(wanted & details.gist(p.text)) for p in reversed(story.passages) if not p.locked}
+        wanted = gist(detail)
+        likeness = {p.photos[0]: len(wanted & gist(p.text)) for p in reversed(story.passages) if not p.locked}
         photos = [story.photo(max(likeness, key=lambda id_: likeness[id_]))] if likeness else story.photos
     fact = Fact(text=details.as_sentence(detail), photos=tuple(photo.id for photo in photos))
     brief = story.brief.but(avoid=tuple(one for one in story.brief.avoid if find(detail, one) is None))
@@ -66,6 +79,8 @@ async def add(bench: Bench, photos: Sequence[Photo] | None, detail: str) -> str:
 
 async def remove(bench: Bench, photos: Sequence[Photo] | None, unwanted: str) -> str:
     unwanted = bare(unwanted).removeprefix("my ").removeprefix("our ")
+    if not gist(unwanted):
+        raise RequestError("Tell me what to take out.")
     scope = Scope(photos or bench.story.photos)
     texts = [passage.text for photo in scope.photos if (passage := bench.story.passage_of(photo.id))]
     if all(find(text, unwanted) is None for text in texts) and any(details.sentence_about(t, unwanted) for t in texts):
