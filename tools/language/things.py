@@ -11,7 +11,8 @@ from tools.language.tagging import SUBJECTS, Token, tagged
 COLOURS = frozenset({"red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white"})
 # Concrete by their ratings, but in prose they place or measure something else.
 _FRAMES = frozenset(
-    "night morning noon midnight daytime nighttime world earth corner line edge surface bottom center centre"
+    "green grey landmark exterior structure creature night morning noon midnight daytime nighttime world earth corner"
+    " line edge surface bottom center centre"
     " front background foreground step foot pace mile inch meter metre pile bunch cluster patch stretch slice"
     " sip bite bit strip layer spot square circle rectangle shadow silhouette outline photo photograph picture"
     " image camera laughter whisper hum chatter conversation year summer winter autumn spring light color"
