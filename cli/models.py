@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
             _save(home, _from_flags(args, home))
         elif not (args.show or args.json) and sys.stdin.isatty() and sys.stdout.isatty():
             try:
-                _save(home, _interview(home))
+                _save(home, _interview(home).but(embedder=saved_settings(home).embedder))
             except EOFError:
                 raise TalewrightError("No choice was made, so nothing changed.") from None
         _show(home, output)

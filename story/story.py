@@ -75,6 +75,11 @@ class Check(Frozen):
     sentence: str = ""
     """For a failed claim: the sentence that was taken out."""
 
+    @property
+    def unanswered(self) -> bool:
+        """The vision model said neither yes nor no, so the claim stays unconfirmed."""
+        return self.confidence == 0.5
+
 
 class Passage(Frozen):
     id: str = Field(default_factory=new_id)

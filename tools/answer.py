@@ -64,6 +64,7 @@ def _about_story(bench: Bench, topic: Topic, chosen: list[Passage]) -> str:
 
 def _checked(passage: Passage) -> str:
     seen, failed = (
-        list(dict.fromkeys(c.claim for c in passage.checks if c.passed is passed)) for passed in (True, False)
+        list(dict.fromkeys(c.claim for c in passage.checks if c.passed is passed and not c.unanswered))
+        for passed in (True, False)
     )
     return f"Seen in the photo: {listed(seen) or 'nothing'}. Taken out: {listed(failed) or 'nothing'}."

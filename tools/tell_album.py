@@ -91,11 +91,15 @@ def _report(old: Story, story: Story) -> str:
     if told and story.brief.mode == "fiction":
         remarks.append(f"I wrote {counted(len(told), 'passage')} as fiction, so they may invent what the photos lack.")
     elif told:
-        seen = sum(check.passed for passage in told for check in passage.checks)
+        seen = sum(check.passed and not check.unanswered for passage in told for check in passage.checks)
         failed = len({check.sentence for passage in told for check in passage.checks if not check.passed})
         mended = f", and mended or dropped {counted(failed, 'sentence')} that did not hold up" if failed else ""
         confirmed = f"I confirmed {counted(seen, 'detail')} in the photos{mended}."
         remarks.append(f"I wrote {counted(len(told), 'passage')}. {confirmed}")
+    if doubtful := [story.number(p.photos[0]) for p in told if any(check.unanswered for check in p.checks)]:
+        remarks.append(
+            f"The vision model gave no clear answer on some things in {passages(doubtful)}: they are unchecked."
+        )
     if short := [story.number(p.photos[0]) for p in told if word_count(p.text) < Length.of(story.brief).least]:
         remarks.append(f"Little held up for {passages(short)}, so that is on the short side.")
     if untold := story.untold():

@@ -1,6 +1,7 @@
 import pytest
 from PIL import Image
 
+from backends.base import Verdict
 from story.text import is_whole, word_count, words
 from tests.fake import FakeModel, FakeModels
 from tests.talk import Talk
@@ -154,3 +155,13 @@ async def test_a_town_is_only_a_name(talk, tmp_path):
 
 async def test_another_language_is_declined_in_so_many_words(talk, album):
     assert "English only" in (await talk.say("Our day, in French please", album)).reply
+
+
+async def test_what_the_vision_model_will_not_answer_is_not_called_confirmed(talk, album, fake, monkeypatch):
+    async def shrug(questions):
+        return [Verdict(0.5) for _ in questions]
+
+    monkeypatch.setattr(fake, "judge", shrug)
+    reply = (await talk.say("", album / "a.jpg")).reply
+    assert "confirmed 0 details" in reply
+    assert "passage 1: they are unchecked" in reply

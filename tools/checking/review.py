@@ -104,4 +104,4 @@ def _reviewed(bench: Bench, draft: Draft, given: Given, answers: Sequence[Sequen
 
 
 def _seen(thing: Thing, yes: float) -> Check:
-    return Check(claim=thing.phrase, passed=yes >= SEEN, confidence=round(yes, 2))
+    return Check(claim=thing.phrase, passed=yes >= SEEN, confidence=round(yes, 4))
