@@ -94,7 +94,7 @@ class Binder:
             for call in self.previous
             if call.name in {"revise", "arrange", "caption", "recaption", "ask_photo", "remember"}
         ]
-        if not words.references and repeatable:
+        if not (words.references or wish.where) and repeatable:
             return repeatable
         if not repeatable:
             shorter, longer = (Wish("revise", {"length": way}, "follows") for way in ("shorter", "longer"))
@@ -240,6 +240,8 @@ def _tidied(calls: Sequence[ToolCall]) -> list[ToolCall]:
             if args.keys() & {"length", "tone", "words"}:
                 args.pop("rewrite", None)
             kept[-1] = ToolCall(name="revise", args=args)
+        elif last and last.name == call.name == "answer" and last.args | {"text": ""} == call.args | {"text": ""}:
+            continue
         elif call != last or call.name in {"undo", "redo"}:
             kept.append(call)
     return kept

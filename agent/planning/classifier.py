@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agent.planning.examples import examples
+from agent.planning.slots import names
 from agent.planning.words import Words
 from backends.base import Embedder
 
@@ -28,7 +29,7 @@ _fitted: WeakKeyDictionary[Embedder, _Fitted] = WeakKeyDictionary()
 async def ranked(words: Words, embedder: Embedder) -> list[tuple[str, float]]:
     """Every intent with its score, the best first. An example itself scores nearly 1, and a stranger nearly 0."""
     fitted = await prepared(embedder)
-    vector = await embedder.embed([" ".join(_STAND_INS.get(word.text, word.text) for word in words.items)])
+    vector = await embedder.embed([_as_seen(words)])
     scores = (_kernel(vector, fitted.vectors) @ fitted.weights)[0]
     return sorted(zip(_intents(), scores.tolist(), strict=True), key=lambda pair: -pair[1])
 
@@ -40,6 +41,12 @@ async def prepared(embedder: Embedder) -> _Fitted:
         gram = _kernel(vectors, vectors) + _RIDGE * np.eye(len(vectors), dtype=np.float32)
         _fitted[embedder] = _Fitted(vectors, np.linalg.solve(gram, targets).astype(np.float32))
     return _fitted[embedder]
+
+
+def _as_seen(words: Words) -> str:
+    """Which passage or person it is says nothing about the intent."""
+    named = {word for name in names(words) for word in name.items}
+    return " ".join("john" if word in named else _STAND_INS.get(word.text, word.text) for word in words.items)
 
 
 def _kernel(some: NDArray[np.float32], others: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -9,34 +9,45 @@ from agent.planning.words import Words
 
 _VERB = f"(?:{'|'.join(sorted(VERBS))})"
 _FILLER = (
-    r"please|kindly|just|maybe|perhaps|okay|alright|right(?= ,)|so|well|now|also|and|but|then|plus|because|since|oh"
+    r"please(?: to)?|kindly|just|maybe|perhaps|okay|alright|right(?= ,)|so|well|now|also|and|but|then|plus|because"
+    r"|since|oh"
     r"|ah|u+[hm]+|hm+|er+m?|hey|hi|hello|yo|sorry|oops|whoops|wait|actually|honestly|tbh|imo|btw|fyi|ugh|lol|yeah"
     rf"|yes|yep|anyway|finally|lastly|next(?= ,)|first(?:ly| of all| off)?(?= ,| {_VERB} )|second(?:ly)?(?= ,)|by"
     r" the way|one (?:more|last) thing|after that|if you can|(?:no|nah|nope)(?=$| ,| no| wait| (?:that|it|i|she|he"
     r"|PART|undo|go|put|make|change) )|i (?:think|feel like|feel|reckon|guess)(?: that)?|while you are at it|on"
     r" second thoughts?|for the record|just so you know|correction|one thing|small thing"
-    r"|(?:good|great|perfect|nice|cool|lovely|thanks)(?= now| but)|to be honest|[,.!?]"
+    r"|(?:good|great|perfect|nice|cool|lovely|thanks)(?= now| but)|to be honest|be a dear|do me a favou?r"
+    r"|(?:dear me|my|goodness|gosh|wrong|mistake|error|dear|listen|look)(?= ,)|(?:\d|a few|a couple of) (?:more"
+    r" )?(?:things|changes|fixes|notes)(?= [,.])|bless you|first of all|secondly|thirdly|[,.!?]"
 )
 _COURTESY = (
     r"(?:can|could|would|will) (?:you|we)(?! see| read| make out| tell (?:what|who|if|where|wh\w+|how))(?: mind| be"
     r" able to| possibly| perhaps)?|do you (?:mind|think you (?:can|could))|(?:i )?(?:was wondering|wonder) if you"
-    r" (?:could|can|would)|i (?:would (?:like|love)|want|need) (?:you )?to|i would (?:like|love|appreciate) it if"
+    r" (?:could|can|would)|i (?:(?:would|should) (?:like|love)|want|need) (?:you )?to|i would (?:like|love"
+    r"|appreciate) it if"
     r" you(?: could)?|(?:is it|would it be) (?:possible|okay) to|(?:is there )?any"
     r" (?:chance|way)(?: you (?:could|can)| of| to| we could)?|it would be (?:\w+) (?:if you(?: could)?|to)"
     r"|(?:how|what) about|what if (?:you|we)|why (?:not|do not you|do not we)|let us|(?:you|we)"
-    r" (?:should|could|can(?! .* again)|need to)|go ahead and|be a dear and|do me a favou?r and|are you able to|i"
+    r" (?:should|must|could|can(?! .* again| see)|need to|have to)|go ahead and|are you able to|i"
     r" would (?:rather|prefer)(?: it)?(?: if)? (?:you|we)|i (?:want|would (?:like|prefer))(?= no )|try (?:to|and)"
     rf"|try(?= \w+ing)|(?:can|could|may) i(?= (?:have|get|see)| {_VERB})|help me(?= \w+)|feel free to"
 )
 _TAIL = (
     r"please|thanks(?: a lot| so much)?|thank you(?: so much| very much)?|cheers|ta|for me|if you"
     r" (?:can|could|would|do not mind)|if possible|(?:would|will|could|can) you|though|lol|haha|tbh|imo|i think"
-    r"|okay|maybe|mate|now|then|actually|btw|by the way|[,.!?]|already|for my (?:taste|liking)|to be honest|do not"
+    r"|okay|maybe|mate|(?:my )?dear|now|then|actually|btw|by the way|[,.!?]|already|for my (?:taste|liking)|to be"
+    r" honest|do not"
     r" you think|is not it|sorry|pretty please"
 )
 _JOINT = r"(?:, )?(?:and then|and also|and|but|then|also|plus|so|oh and|because|since)|,"
+_RUN_ON = (
+    r"(?:(?<=shorter )|(?<=longer )|(?<=funnier ))PART(?= \w+er\b| more| less)"
+    r"|(?:(?<=PART )|(?<=shorter )|(?<=longer )|(?<=funnier ))(?:shorten|lengthen|lock|unlock|rotate|delete|remove"
+    r"|make|swap|move|put|rewrite|redo|star)(?= PART)(?<!^PART make)"
+)
+"""The first word of a request that follows another with nothing between them."""
 _JUDGED = rf"(?:{BE}|feels?|seems?|sounds?|reads?|needs?|should|could|can|drags|goes|has)"
-_KEEPS_LINES = r"(?:keep|leave|love|like) (?:\w+ )?LINES(?! out)"
+_KEEPS_LINES = r"(?:keep|leave|love|like) (?:\w+ )?LINES(?! out)|LINES (?:is|are) (?:good|fine|great|perfect)"
 _IRREGULAR = {
     "made": "make",
     "took": "take",
@@ -86,8 +97,11 @@ def phrases(clause: Clause) -> list[Clause]:
 
 def _requests(sentence: Words) -> list[Words]:
     starts = [0]
-    for joint in sentence.every(_JOINT):
+    for joint in sentence.every(f"{_JOINT}|(?P<next>{_RUN_ON})"):
         start, end = joint.span()
+        if joint["next"]:
+            starts.append(start)
+            continue
         left, right = _bare(sentence[starts[-1] : start]), sentence[end:]
         purpose = joint[0].text == "so" and not _bare(right).find(rf"^{_VERB}") and left.find(rf"^{_VERB}")
         if left and not purpose and _opens(left, right) and not _completes(left, _bare(right)):
@@ -144,8 +158,12 @@ def _opens(left: Words, whole: Words) -> bool:
     styled = right.find(rf"^(?:{DEGREE} )*(?:shorter|longer|funnier|(?:less|more) \w+)$") and not left.find(
         r"^make|^\w+er$"
     )
+    unwanted = right.fits(r"no (?!fiction)\w+") and not left.find(rf"^we|^i|^there|{BE}|had")
+    counted = right.find(r"^(?:about |around |under )?\d+ words") and not left.find(r"PART|STORY|it|\w+er")
     return bool(
         named
+        or unwanted
+        or counted
         or renamed
         or styled
         or left.fits(r"undo(?: that| it)?|thanks|thank you|(?:i )?love it|great|perfect|nice")
@@ -163,6 +181,7 @@ def _completes(left: Words, right: Words) -> bool:
         and right.fits(r"(?:remove|delete|take|cut|lose|drop|get rid of) (?:it|that|them)(?: out)?")
     )
     corrects = corrects or (left.find(r"spel+(?:ed|t) \w+ wrong") and right.find("^it"))
+    corrects = corrects or (left.fits(r"not \w+") and right.fits(r"\w+"))
     kept = left.find(_KEEPS_LINES)
     return bool((corrects and not praised) or kept or right.find("^not (?!so|too|as|enough|bad|quite)"))
 
@@ -180,7 +199,13 @@ def _clause(whole: Words) -> Clause:
     polite = bool(whole.find(rf"^(?:(?:{_FILLER}) )*(?:{_COURTESY})"))
     if polite and words:
         words = words.after("do") if words.find("^not") else _infinitive(words[:1]) + words[1:]
+    if words.find(rf"^(?:(?:in|on) PART (?:, )?)?{BE} (?:not|an?|missing|very|better)") and not whole.find(r"\?"):
+        # Many languages need no "it" before "is".
+        verb = next(words.every(BE))
+        words = verb.before + (verb[0] + verb.rest).after("it")
     words = _as_command(words)
+    if whole.find(r"^(?:can|could|will) i .*(?:later(?: on)? if|afterwards|if i|in future)"):
+        return Clause(whole.without("[.?!]"), whole, True)
     opening = words.find(rf"^(?:(?:in|for|on|about) PART (?:, )?|PART (?:, )?(?=wh|how))?{ASKING}")
     statement = words.find(
         r"^(?:did|does|is|was) not (?!it|that|this|PART|STORY|the|you|there)\w+|^what you (?:call|said|think)\w*"

@@ -13,7 +13,7 @@ from agent.planning.focus import in_focus, last_calls
 from agent.planning.guessing import guessed
 from agent.planning.plan import Plan
 from agent.planning.rules import facts
-from agent.planning.wish import Wish, answer, revise
+from agent.planning.wish import Wish, answer, either, revise
 from agent.planning.words import Words
 from story.story import Story
 from story.turn import ToolCall, Turn
@@ -37,7 +37,8 @@ async def understand(bench: Bench, clauses: Sequence[Clause], earlier: Sequence[
                 if ruled[:index].count(None) < _MOST_GUESSES
                 else reading.by_intent("fact", clause)
             )
-            if acting and _is_reason(wish, clause, clauses):
+            echo = wish.tool == "undo" and any(other and other.tool == "undo" for other in ruled)
+            if echo or (acting and _is_reason(wish, clause, clauses)):
                 wish = answer("other", clause.whole.said)
         wishes.append((wish, clause.words))
     if (
@@ -65,15 +66,17 @@ async def bound(
 
 
 def _readable(clause: Clause) -> list[Clause]:
-    """As in "you got it wrong, they're plums not peaches", where a rule knows only a part."""
-    if reading.by_rule(clause) or len(pieces := phrases(clause)) < 2:
+    """In pieces where a rule knows only a part: "you got it wrong, they're plums not peaches"."""
+    whole = reading.by_rule(clause)
+    if len(pieces := phrases(clause)) < 2:
         return [clause]
     wishes = (reading.by_rule(piece) for piece in pieces)
-    return (
-        pieces
-        if any(wish and wish.tool not in {"answer", "repeat"} and "fact" not in wish.args for wish in wishes)
-        else [clause]
-    )
+    acting = [wish for wish in wishes if wish and wish.tool not in {"answer", "repeat"} and "fact" not in wish.args]
+    if whole is None:
+        return pieces if acting else [clause]
+    # The rule read one piece, and passed over a request of another kind.
+    passed_over = whole in acting and not clause.words.find("so") and any(wish.tool != whole.tool for wish in acting)
+    return pieces if passed_over else [clause]
 
 
 def _is_reason(wish: Wish, clause: Clause, clauses: Sequence[Clause]) -> bool:
@@ -93,17 +96,43 @@ def _is_reason(wish: Wish, clause: Clause, clauses: Sequence[Clause]) -> bool:
     )
 
 
+def _names(story: Story, new: str) -> list[str]:
+    names = {name for passage in story.passages for name in re.findall(r"\b[A-Z][a-z]+", passage.text)} - {new}
+    return sorted(name for name in names if not usual_tag(name.lower()))
+
+
+def _whose(wish: Wish, story: Story) -> Wish:
+    """For "change her name to Lily"."""
+    ways = [(f"Rename {old}", replace(wish, args=wish.args | {"old": old})) for old in _names(story, "")[:12]]
+    return either(*ways) if len(ways) > 1 else ways[0][1] if ways else wish
+
+
 def _respelt(new: str, words: Words, story: Story) -> Wish:
     """For "her name is spelt Anna", which leaves the old spelling to the story."""
-    names = {name for passage in story.passages for name in re.findall(r"\b[A-Z][a-z]+", passage.text)} - {new}
-    names = {name for name in names if not usual_tag(name.lower())}
-    near = get_close_matches(new.capitalize(), sorted(names), 1)
+    near = get_close_matches(new.capitalize(), _names(story, new), 1)
     return revise("named", old=near[0], new=new) if near else facts.fact(words)
+
+
+def _has(story: Story, word: object) -> bool:
+    return any(re.search(rf"\b{re.escape(str(word))}\b", passage.text, re.I) for passage in story.passages)
+
+
+def _renamed(wish: Wish, words: Words, story: Story) -> Wish:
+    old, new = wish.args.get("old"), wish.args["new"]
+    if old is None:
+        return _respelt(str(new), words, story)
+    if str(old).lower() in {"her name", "his name"}:
+        return _whose(wish, story)
+    # As in "substitute Eva for Ana".
+    backwards = _has(story, new) and not _has(story, old) and not words.find("to|with|into|by")
+    return replace(wish, args={"old": new, "new": old}) if backwards else wish
 
 
 def _in_context(wish: Wish, words: Words, bench: Bench, previous: Sequence[ToolCall]) -> Wish:
     story = bench.story
     if wish.tool == "tell_album" and not story.untold():
+        if words.fits("keep going|go on") and previous and "length" in previous[-1].args:
+            return Wish("repeat", scope="follows")
         return (
             replace(wish, args=wish.args | {"afresh": True})
             if len(words) > 2 or words.find("^(?:tell|write)")
@@ -113,8 +142,12 @@ def _in_context(wish: Wish, words: Words, bench: Bench, previous: Sequence[ToolC
         return Wish("tell_album", {"wishes": words.said})
     if wish.args == {"rewrite": True} and words.find("scratch|start (?:over|again|afresh)") and not words.find("PART"):
         return Wish("tell_album", {"wishes": "", "afresh": True})
-    if wish.args.keys() == {"new"}:
-        return _respelt(str(wish.args["new"]), words, story)
+    if "new" in wish.args:
+        return _renamed(wish, words, story)
+    recount = words.fits(r"(?:(?:make|try|say|do|go for) )?(?:(?:it|that) )?(?:about )?(?P<n>\d{2,4})(?: instead)?")
+    if recount and previous and "words" in previous[-1].args:
+        kept = {name: value for name, value in previous[-1].args.items() if name == "each"}
+        return revise("follows", words=int(recount["n"].text), **kept)
     turned = previous[-1].args.get("degrees") if previous else None
     if turned and wish.args == {"action": "rotate", "degrees": 90} and words.find("way|direction"):
         return replace(wish, args=wish.args | {"degrees": 180})

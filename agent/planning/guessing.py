@@ -4,6 +4,7 @@ from time import perf_counter
 
 from agent.planning import reading
 from agent.planning.clauses import Clause
+from agent.planning.slots import READERS
 from agent.planning.vocabulary import BE, VERBS
 from agent.planning.wish import Wish, either
 from tools.bench import Bench
@@ -42,6 +43,12 @@ def _weight(intent: str, clause: Clause) -> float:
     words = clause.words
     if clause.asks:
         return float(not reading.changes(intent))
+    if intent in READERS and not READERS[intent](words):
+        return 0
+    if intent == "remove" and words.find("should(?! not)"):
+        return 0
+    if intent in {"first", "last"} and words.find("should|ought|must"):
+        return 1.3
     if intent == "ask":
         return float(bool(clause.whole.find(r"\?")))
     if intent == "fact":
@@ -56,7 +63,7 @@ def _weight(intent: str, clause: Clause) -> float:
         )
         return 1.5 if stated else 1
     # These are easily meant otherwise, and their results surprise the most.
-    return 0.85 if intent in {"drop", "unlock", "sort", "redo"} else 1
+    return 0.85 if intent in {"drop", "unlock", "sort", "redo", "afresh", "fiction"} else 1
 
 
 def _decided(scores: list[tuple[str, float]], clause: Clause) -> str | None:

@@ -4,22 +4,34 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from agent.planning.clauses import Clause
-from agent.planning.finding import loosely
+from agent.planning.finding import is_concrete, loosely
 from agent.planning.rules import arranging, editing, facts, style, talk
+from agent.planning.slots import READERS
 from agent.planning.vocabulary import DEGREE, THAT
 from agent.planning.wish import Wish, answer, arrange, revise
 from agent.planning.words import Words
 
+_SAMENESS = (
+    r"PART|STORY|do|make(?= (?:the )?same)|like you did(?: PART$)?|try|apply|give|repeat|i meant|the|same"
+    r"|similar(?:ly)?|likewise|ditto|thing|way|treatment|change"
+    r"(?= (?:to|for|on|in) )|exactly|again|goes|needs?|could(?= do with the same)|like (?:that|this)|that|this|it|for"
+    r"|to|with|on|in|and|but|,|too"
+    r"|as well|also|next|instead|one"
+)
+"""A clause that names passages, and has no other words than these, asks for the last request once more."""
+
 
 def _repeating(words: Words) -> Wish | None:
-    same = words.fits(
-        r"(?:do )?(?:the )?(?:same(?: thing| again| goes)?|that|this|it|likewise|ditto|repeat that)"
-        r" (?:(?:for|to|with|on|in) )?(?:PART|STORY)(?: and PART)*(?: too| as well| also)?",
-        r"(?:do |for |in |on )?PART(?: and PART)*(?: (?:too|as well|also|the same|next))?",
-        r"i meant PART|(?:try|do) (?:(?:it|that) (?:on|with|to|for) )?PART instead",
-    )
-    if same:
+    others = words.without(_SAMENESS)
+    same = words.references and not others and not words.fits(r"(?:do|try) (?:PART|STORY) again|try PART|PART PART")
+    if same and (not words.find("again|like|needs?") or words.find("same|that|this|too|as well|also")):
         return Wish("repeat", scope="some")
+    if (
+        others.fits(r"[a-z]+")
+        and words.find(r"^(?:do |same for )the \w+|^the \w+ (?:too|as well)")
+        and (about := loosely(words))
+    ):
+        return Wish("repeat", scope="some", where=about) if is_concrete(others.text) else None
     more = words.fits(
         rf"(?:{DEGREE} |some )*(?:more|further)(?: so| still| than that)?|(?:once|same) (?:more|again)|again|not"
         r" enough|(?:try |give me )?(?:another|one more)(?: one)?"
@@ -83,6 +95,17 @@ LABELS = {
     "fact": "Remember this as a fact",
     "drop": "Take the photo out",
     "remove": "Leave that out of the text",
+    "add": "Add that to the text",
+    "rename": "Change the name",
+    "narrator": "Make that the narrator",
+    "audience": "Write it for that reader",
+    "present": "Use the present tense",
+    "fiction": "Make up a story",
+    "memoir": "Keep to what happened",
+    "afresh": "Write the whole story again",
+    "first": "Move it to the start",
+    "last": "Move it to the end",
+    "swap": "Swap them",
     "rotate": "Turn the photo",
     "lock": "Lock it",
     "unlock": "Unlock it",
@@ -117,6 +140,8 @@ def label(intent: str) -> str:
 
 def by_intent(intent: str, clause: Clause) -> Wish:
     words = clause.words
+    if intent in READERS:
+        return READERS[intent](words) or revise(instruction=words.said)
     kind, _, detail = intent.partition(" ")
     wishes = {
         "shorter": revise(length="shorter"),
@@ -128,10 +153,10 @@ def by_intent(intent: str, clause: Clause) -> Wish:
         "title": revise("none", new_title=True),
         "fact": facts.fact(words),
         "drop": arrange("remove"),
-        "remove": revise("named", remove=thing[0].about)
-        if (thing := loosely(words))
-        else revise(instruction=words.said),
-        "rotate": arrange("rotate", degrees=90),
+        "present": revise("named", tense="present"),
+        "fiction": revise("named", mode="fiction"),
+        "memoir": revise("named", mode="memoir"),
+        "afresh": Wish("tell_album", {"wishes": "", "afresh": True}),
         **{action: arrange(action) for action in ("lock", "unlock", "star", "move", "sort")},
         **{tool: Wish(tool) for tool in ("undo", "redo", "interview")},
         **{tool: Wish(tool, scope="follows") for tool in ("caption", "recaption")},

@@ -37,7 +37,7 @@ _MEASURE = (
 )
 _COUNTS_FOLLOW = (
     rf".*\b(?:{BE}|am|turned|aged?|had|by|than|under|only|all|{_OPTION}|{MONTH}|(?<!look )(?<!again )(?<!try )(?<!go"
-    r" )(?<!stab )(?<!crack )(?<!shot )at|(?:sentence|line|word|day|hour) or|around|until|undo|go back|the|first"
+    r" )(?<!stab )(?<!crack )(?<!shot )at|(?:an?|one) \w+ or|around|until|undo|go back|the|first"
     r"|last|final|opening|middle|these|those|other)"
 )
 _NOT_CONTENT = frozenset(
@@ -254,7 +254,8 @@ def _wholes(words: Words) -> Words:
         rf"|(?:the )?(?:other|remaining) {UNIT}s|every other {UNIT}|anything else)": ("PART", Reference("rest")),
         r"(?:the |this |that |my |our )?(?:whole|entire|full) (?:thing|story|lot|book|text|album|piece)"
         r"|(?:the|this|my|our) (?:story|book|album)|(?:all|each|every one) of"
-        rf" (?:it|them|these|the (?:story|{UNIT}s))|(?:it|them) all|(?:all (?:the |my |these )?|the |my |these"
+        rf" (?:it|them|this|these|the (?:story|{UNIT}s))|(?:it|them) all|all this(?= is| was)|(?:all (?:the |my |these"
+        r" )?|the |my |these"
         rf" )(?:{PHOTO}|passage|paragraph|part|section)s(?! (?:with|of|about))|(?:each|every) {UNIT}|every(?:thing"
         r"|where)|throughout|overall|all (?:the way )?through|the lot|all(?= (?:but|except|apart)| please| [.!?]"
         r"|$)(?<!at all)(?<!is all)": ("STORY", Reference("all")),
@@ -264,7 +265,10 @@ def _wholes(words: Words) -> Words:
             "PART",
             Reference("focus"),
         ),
-        rf"the (?:next|following) {UNIT}": ("PART", Reference("focus", step=1)),
+        rf"(?:the |^)(?:next|following) {UNIT}|the {UNIT} after(?= too| as well| [.?!]|$)": (
+            "PART",
+            Reference("focus", step=1),
+        ),
         rf"the previous (?:{PHOTO}|passage|paragraph|part|section)": ("PART", Reference("focus", step=-1)),
     }
     for pattern, (text, reference) in kinds.items():

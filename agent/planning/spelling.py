@@ -9,13 +9,14 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from agent.planning.examples import examples
-from agent.planning.vocabulary import NUMBERS, SHORT_FORMS, TONES, VERBS
+from agent.planning.vocabulary import NUMBERS, SHORT_FORMS, TONES, VERBS, number
 from agent.planning.words import Word, Words
 from story.story import Story
 from tools.language.lexicon import lemmas, usual_tag
 
 _PIECE = re.compile(
     r"""(?P<quote>"[^"]+"|“[^“”]+”|«[^«»]+»|(?<![\w'’])['‘]\w(?:[^'‘’\n]|(?<=\w)['’](?=\w)){0,2000}['’](?!\w))"""
+    r"|(?P<item>(?<!\S)\d\)(?= [a-z]{2}))|(?:(?<=things)|(?<=changes)|(?<=fixes)|(?<=notes)):"
     r"|\b[\w-]{1,80}\.(?:jpe?g|png|hei[cf]|tiff?|webp|avif|gif|bmp)\b|\b[^\W_]+(?:_[^\W_]+)+"
     r"|\d{1,3}(?:,000|,[1-9]00)\b|\d{1,4}[/.-]\d\d?[/.-]\d{2,4}\b|\d+[:.]\d+\b|\d+(?:st|nd|rd|th|s)\b|\d+"
     r"|\b(?:no|nr|pic|para|approx|st|mrs?|dr|c)\.(?=\s?\w)|w/o?|[^\W\d_]+(?:['’][^\W\d_]+)?|['’]s\b|(?<=\d) ?[-–]"
@@ -23,7 +24,8 @@ _PIECE = re.compile(
     re.IGNORECASE,
 )
 _BEFORE_OWN_TEXT = re.compile(
-    r"[^:\n]{0,120}\b(?:text|replace|say|reads?|(?:use|put|write) this|title|caption|call it|my own|my version|wording"
+    r"[^:\n]{0,120}\b(?:text|replace|say|reads?|(?:use|put|write) this|title|headline|heading|caption|call it|my own"
+    r"|my version|wording"
     r"|(?:change|set) .{1,40} to)\b[^:\n]{0,60}(?<!\d\d):(?!\d)\s*",
     re.IGNORECASE,
 )
@@ -74,7 +76,19 @@ def read(typed: str, story: Story, most: int) -> Words | None:
     for slip, meant in _SLIPS.items():
         for at in [match.span()[0] for match in words.every(slip)]:
             found[at] = replace(found[at], text=meant)
-    return Words(typed, tuple(found))
+    return _summed(Words(typed, tuple(found)))
+
+
+def _summed(words: Words) -> Words:
+    """Makes one word of "a hundred and fifty" or "forty-five"."""
+    pattern = r"(?:(?:a|one|(?P<times>\d)) )?hundred(?: (?:and )?\d\d?)?(?: \d)?|[2-9]0 (?:\d|one)(?= words)"
+    for found in reversed(list(words.every(pattern))):
+        parts = found[0].text.rpartition("hundred")
+        total = 100 * int(found["times"].text or 1) * bool(parts[1])
+        total += sum(number(part) for part in parts[2].split() if part != "and")
+        whole = replace(found[0].items[0], text=str(total), end=found[0].items[-1].end)
+        words = found.before + Words(words.typed, (whole,)) + found.rest
+    return words
 
 
 def _pieces(typed: str, story: Story) -> Iterator[Word]:
@@ -83,7 +97,7 @@ def _pieces(typed: str, story: Story) -> Iterator[Word]:
     position = 0
     for start, stop in [*_file_names(typed[:end], story), (end, end)]:
         for match in _PIECE.finditer(typed, position, start):
-            text = "QUOTE" if match["quote"] else match[0].lower().replace("’", "'")
+            text = "QUOTE" if match["quote"] else "." if match["item"] else match[0].lower().replace("’", "'")
             yield Word(_mark(text), *match.span())
         if stop > start:
             yield Word("FILE", start, stop)
@@ -103,7 +117,7 @@ def _file_names(typed: str, story: Story) -> list[tuple[int, int]]:
 
 
 def _mark(text: str) -> str:
-    if text[0] in ".…\n;":
+    if text[0] in ".…\n;:":
         return "."
     if text.strip() in {"-", "–"} and len(text) < 3:
         return "-"

@@ -38,6 +38,8 @@ SHORT_FORMS = {
         "degrees": "° deg degree",
         "hours": "h hr hrs",
         "years": "yr yrs",
+        "words": "wds wrds",
+        "minutes": "mins",
         "before": "b4",
         "because": "cos coz cuz bc",
         "though": "tho",

@@ -58,12 +58,16 @@ def turning(words: Words) -> Wish | None:
         or (words.fits("flip PART") and len(words.references[0].numbers) == 2)
     ):
         return None
+    return arrange("rotate", degrees=degrees(words))
+
+
+def degrees(words: Words) -> int:
     stated = words.find("90|180|270")
-    half = words.find(r"upside down|wrong way up|^flip|a?round$|over$|half|twice")
-    degrees = int(stated[0].text) if stated else 180 if half else 90
-    return arrange(
-        "rotate", degrees=360 - degrees if words.find("left|anticlockwise|(?:anti|counter) clockwise") else degrees
+    half = words.find(
+        r"upside down|wrong way up|^flip|a?round$|over$|half|twice|on (?:it is|its|their) heads?|inverted"
     )
+    turn = int(stated[0].text) if stated else 180 if half else 90
+    return 360 - turn if words.find("left|anticlockwise|(?:anti|counter) clockwise") else turn
 
 
 def ordering(words: Words) -> Wish | None:

@@ -34,9 +34,10 @@ def titling(words: Words) -> Wish | None:
         r" )?(?:use|how about)) (?P<title>.+)",
         r"(?:re ?title|title|entitle|call|name|rename) (?:it|STORY|this|(?<=call )PART(?= QUOTE))"
         r" (?:to |as )?(?P<title>.+?)(?: instead)?",
-        r"(?:i (?:want|would like) )?(?:it|STORY) (?:should be |to be |is )?(?:called|titled|named) (?P<title>.+)",
+        r"(?:i (?:want|(?:would|should) like) )?(?:it|STORY) (?:should be |to be |is )?(?:called|titled|named)"
+        r" (?P<title>.+)",
         rf"(?:use |make |go with |try |have |put |set |i (?:want|like|would like) )?(?P<title>.+?) (?:as|for) {_TITLE}",
-        r"(?:.* )?title (?:like|such as|of) (?P<like>QUOTE)|(?:new )?title"
+        r"(?:.* )?title (?:like|such as|of) (?P<like>QUOTE)|(?:new )?(?:title|headline|heading)"
         r" (?:is |to )?(?P<title>(?!too|a bit|not)(?:QUOTE|\w+ .+))|the title is (?P<quoted>QUOTE)|re ?title"
         r" (?:to|as) (?P<other>.+)",
     )
@@ -99,7 +100,7 @@ def sentences(words: Words) -> Wish | None:
         wish = revise("one", instruction=words.said)
     elif not words.find("^leave out") and words.find(
         r"(?:keep|leave|love|(?<!not )like) (?:\w+ )?LINES(?! out| \w+ PART out)"
-        r"|(?:but|except|apart from|other than|after)(?: for| keep)? LINES"
+        r"|(?:but|except|apart from|other than|after)(?: for| keep)? LINES|LINES (?:is|are) (?:good|fine|great|perfect)"
     ):
         wish = revise("one", keep=numbers)
     elif words.find(rf"{DELETE}|^(?:cut|chop)(?! .*down)|LINES (?:\w+ PART )?(?:out|(?:can|should) go)|do not need"):
@@ -116,7 +117,7 @@ def renaming(words: Words) -> Wish | None:
         r" (?:to|into|as|for|with) (?P<new>.+)",
         r"(?:replace|swap|substitute|swap out) (?:the (?:name|word) |every |all )?(?P<old>.+?) (?:with|for|by|to)"
         r" (?P<new>.+)",
-        r"(?:use|say|write|put|call (?:her|him|them|it)|spell it) (?:the (?:name|word) )?(?P<new>.+?)"
+        r"(?:use|say|write|put|call (?:her|him|them|it)|spell it) (?:(?:the )?(?:name|word) )?(?P<new>.+?)"
         r" (?:, )?(?:instead of|rather than|in place of|not) (?P<old>.+)",
         r"do not (?:call (?:her|him|them|it)|say|use|write) (?P<old>.+?)"
         r" (?:[,.] )?(?:call (?:her|him|them|it)|say|use|write) (?P<new>.+)",
@@ -125,6 +126,9 @@ def renaming(words: Words) -> Wish | None:
         r"(?:you (?:have )?(?:mis)?(?:spel+(?:ed|t)|got)) (?P<old>\w+)(?: 's name)?(?: wrong)? [,.] it"
         r" (?:is|should be) (?P<new>\w+)",
         r"(?P<old>\w+) (?:goes by|prefers(?: to be called)?|likes to be called|is known as) (?P<new>\w+)",
+        r"(?:i would (?:sooner|rather) you |i prefer )(?:said |used |wrote |put )?(?P<new>\w+) (?:than|to)"
+        r" (?P<old>\w+)",
+        r"for (?P<old>QUOTE) (?:, )?(?:read|put|say|use) (?P<new>QUOTE)",
         r"instead of (?P<old>.+?) (?:, )?(?:use|say|write|put|call (?:her|him)) (?P<new>.+)",
         r"(?:(?:her|his|my|the|their|.+ 's) name is|(?:it|she|he) is (?:spel+(?:ed|t)|called))"
         r" (?:actually |spel+(?:ed|t) )?(?P<new>\S+) (?:, )?(?:with .+ )?not (?P<old>\S+)",
@@ -149,6 +153,7 @@ def renaming(words: Words) -> Wish | None:
     old, new = found["old"], found["new"]
     if old.find(f"^{ARTICLE}") and new.find(f"^{ARTICLE}"):
         old, new = old[1:], new[1:]
+    old = old.without(r"'s (?:\w+ )?name$")
     if style_of(new) and not new.find("QUOTE") and not old.tags[0].startswith("JJ"):
         return None
     return revise("named", old=old.value, new=new.value) if old and new else None
@@ -160,7 +165,8 @@ def removing(words: Words) -> Wish | None:
         r"|bits?|parts?|details?|anything|everything|STORY) (?:of|to|about|with) |the word |any |all (?:of )?)?"
     )
     found = _unplaced(words).fits(
-        rf"(?:{DELETE}|cut|avoid|no more(?! than)|enough (?:about|of|with)|forget(?: about)?|without|no(?= mention))"
+        rf"(?:{DELETE}|cut|avoid|no more(?! than)|enough (?:about|of|with)|forget(?: about)?|(?:(?:could|can) do"
+        r" )?without|no(?= mention))"
         rf" {mention}(?P<what>.+)",
         rf"(?:take|cut|leave|keep|edit|get) {mention}(?P<what>.+) out(?: of it)?",
         r"(?:do not|never|stop|quit|no need to|(?:you |it )?(?:should|need) not|i would rather you did not|i do not"
@@ -179,6 +185,7 @@ def removing(words: Words) -> Wish | None:
     )
     if not found or found["what"].find(
         rf"^{THAT}(?: |$)|^{THAT}|^(?:down|back|about \d|\d)|words?$|^(?:a bit|some|half|a few)$|to \d+"
+        r"|^(?:an?|one) (?:third|quarter)$|, (?:we|i|it|they|she|he|say|use)|^(?:we|i|you|they)$"
     ):
         return None
     what = found["what"]

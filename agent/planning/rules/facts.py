@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from rapidfuzz.distance import OSA
 
-from agent.planning.finding import is_about_the_text
+from agent.planning.finding import is_about_the_text, is_concrete
 from agent.planning.vocabulary import ARTICLE, BE, COLOUR, COUNT, KIN, MONTH, PHOTO, THAT, TONES, number
-from agent.planning.wish import Wish, remember, revise
-from agent.planning.words import Reference, Words
-from tools.language.lexicon import can_be_seen, usual_tag
+from agent.planning.wish import Wish, either, remember, revise
+from agent.planning.words import Found, Reference, Words
+from tools.language.lexicon import usual_tag
 
 _YEAR = r"(?:1[89]\d\d|20\d\d)"
 _DATE = (
@@ -17,13 +17,24 @@ _DATE = (
     rf" )?(?:, |of )?)?(?:\d+[/.-]\d+[/.-]\d+|{_YEAR}(?: 's)?|(?:19|20)?\d0s|(?:fif|six|seven|eigh|nine|for"
     r"|thir)ties)(?: or so| ish)?"
 )
+_DATING = (
+    rf"{THAT}|{BE}|{PHOTO}s?|they|i|we|the|all|must|would|should|be|have|been|actually|really|taken|took|shot|made"
+    r"|went|there"
+    r"|from|back|dated?|dates|year|happened|set|change|fix|correct|in|on|at|to|of|for|as|think|,"
+)
 _CAMERA = (
     r"(?:camera|clock|phone|iphone|canon|nikon|sony|fuji\w*|olympus|pixel|samsung|gopro|lumix|panasonic|leica"
     r"|pentax|dslr|timestamps?|times?)"
 )
-_LOOKS = r"(?:in|with|wearing|on the (?:left|right)|holding) ?.*"
-_FIGURE = r"(?:one|girl|boy|man|woman|lady|guy|kid|child|person|baby|bloke|chap|toddler|dog|cat)"
+_LOOKS = r"(?:in|with|on|at|by|behind|next|who|that|\w+ing) .+"
+_FIGURE = (
+    r"(?:one|girl|boy|man|woman|lady|guy|kid|child|person|baby|bloke|chap|toddler|dog|cat|gentleman|fellow|lad|dude"
+    r"|teenager|blonde?|brunette|redhead|puppy)"
+)
+_CALLED = r"grand(?:ma|pa|ad)|granny|mum|mom|dad|nana"
 _SUBJECT = rf"(?:{THAT}|they|she|he|the \w+(?: \w+)?)"
+_THING = rf"(?:{ARTICLE} )?\w+(?: \w+)?"
+_TO = r"(?:(?:in|at|to|by) )?"
 _ABOUT_THE_TEXT = (
     r"too(?! ,|$)|should|needs?|want|would (?:like|prefer|love|rather)|prefer|sounds?|reads|shorter|longer|words?"
     r"|wording|tone|tense|person|writing|written|audience|readers?|going to love|will love|sentences?|version|like"
@@ -33,16 +44,18 @@ _ABOUT_THE_TEXT = (
 
 def clock(words: Words) -> Wish | None:
     words = (
-        words.unmarked()
-        if words.find(r"hours? (?:behind|ahead|slow|fast|early|late)")
-        and any(found.about for found in words.references)
-        else words
+        words.unmarked() if words.find(r"hours?|minutes") and any(found.about for found in words.references) else words
     )
     span = words.find(
         rf"(?P<n>{COUNT}|\d+\.\d+|an?|half an)(?: (?P<half>and a half))? (?P<unit>hours?|minutes?|mins?|days?)"
     )
-    way = words.find(r"(?P<late>behind|slow|early|forwards?|^add)|ahead|fast|late|back|^subtract")
-    if not (span and way) or words.find("^(?:we|i) "):
+    # A clock that is late is slow, but times that are late are ahead.
+    slow = "late" if words.find("clock|watch") else "early|earlier"
+    way = words.find(
+        rf"(?P<late>behind|slow|{slow}|forwards?|^add|plus)|ahead|fast|early|later?|back|^subtract|^take|minus",
+        r"(?P<unclear>off|out|wrong)",
+    )
+    if not (span and way) or (words.find("^(?:we|i) ") and not words.find("clock")):
         return None
     named = words.find(
         rf"(?:the|my|our|'s) (?P<camera>[\w ]+?)(?: 's)?(?: (?:camera|clock|time|{PHOTO}s))*"
@@ -59,7 +72,10 @@ def clock(words: Words) -> Wish | None:
     amount = (float(said) if said[0].isdigit() else 0.5 if "half" in said else number(said)) + 0.5 * bool(span["half"])
     hours = amount * {"h": 1, "m": 1 / 60, "d": 24}[span["unit"].text[0]]
     moved_ahead = way[0].text == "ahead" and words.find("^(?:move|shift|set|put)")
-    return remember("none", camera=camera or "camera", hours=hours if way["late"] or moved_ahead else -hours)
+    later, earlier = (remember("none", camera=camera or "camera", hours=sign * hours) for sign in (1, -1))
+    if way["unclear"]:
+        return either(("Make its times later", later), ("Make its times earlier", earlier))
+    return later if way["late"] or moved_ahead else earlier
 
 
 def narrator(words: Words) -> Wish | None:
@@ -69,7 +85,9 @@ def narrator(words: Words) -> Wish | None:
         r" (?P<other>.+)",
         rf"^(?:tell|narrate|write|retell|rewrite) {THAT} as (?:if (?:you are|you were|i am|i were) )?(?P<who>(?:my "
         r"|the )?(?!an? )\w+)$",
-        r"narrator (?:is|should be|to) (?:me (?:, )?)?(?P<who>.+)|(?:told|narrated) by (?P<other>.+)",
+        r"(?:narrator|storyteller|^the i|who (?:tells|is telling) \S+) (?:(?:is|should be|must be|to) |(?=\w+$))(?:me"
+        r" (?:, )?)?"
+        r"(?P<who>.+)|(?:told|narrated) by (?P<other>.+)",
         r"^(?:make |let |have |it is )?(?P<who>(?:my |the )?\w+) (?:(?:is|should be|as) )?(?:the (?:narrator|one"
         r" telling)|(?:is |should )?(?:narrat|tell)\w*(?: (?:it|STORY|this))?$)",
     )
@@ -85,15 +103,21 @@ def narrator(words: Words) -> Wish | None:
 
 
 def correction(words: Words) -> Wish | None:
-    bare = words.without(r"actually|really|in fact|(?:in|on|for) PART(?: ,)?")
+    bare = words.without(r"actually|really|in fact|at all|(?:in|on|for) PART(?: ,)?")
     found = (
         bare.fits(
-            rf"(?:(?:{_SUBJECT}|there) {BE} (?:not|no)|not) (?P<wrong>.+?)"
-            rf" (?:[,.!] )*(?:but(?: {THAT} {BE})?|(?:it|that|they|those|she|he|this) {BE}) (?P<right>.+)",
-            rf"(?:(?:{_SUBJECT}|\w+) {BE}|it should (?:say|be)|(?:we|i|she|he|they|the \w+) (?:were|was|went|had"
-            r"|sold|made|got|ate|saw|drank|took|wore|bought|caught|\w+ed)) (?:in |at |to )?(?P<right>.+?) (?:[,.] "
-            r"|and )?(?:not|rather than|instead of) (?:in |at |to )?(?P<wrong>.+)",
-            rf"(?:PART )?(?P<right>(?:{ARTICLE} )?\w+(?: \w+)?) (?:, )?not (?P<wrong>(?:{ARTICLE} )?\w+(?: \w+)?)",
+            rf"(?:(?:{_SUBJECT}|\w+) {BE} (?:not|no)|not|no) (?P<wrong>.+?)"
+            rf" (?:[,.!] )*(?:but(?: {THAT} {BE})?|(?:it|that|they|those|she|he|this|,) {BE}) (?P<right>.+)",
+            rf"(?P<who>\w+) (?:did not|never) \w+ {_TO}(?P<wrong>{_THING}) [,.] (?:(?P=who) \w+|it was) {_TO}"
+            rf"(?P<right>{_THING})",
+            rf"{_SUBJECT} (?:{BE}|shows) (?P<right>{_THING}) [,.] (?:(?:(?:it|they|that) {BE} )?not"
+            rf"|(?:but )?you (?:said|wrote|put)) (?P<wrong>{_THING})",
+            rf"not (?P<wrong>{_THING}) (?:[,.!] )+(?P<right>{_THING})",
+            rf"you (?:have )?(?:mistaken|mistook|confused) (?P<right>{_THING}) (?:for|with) (?P<wrong>{_THING})",
+            rf"(?:(?:{_SUBJECT}|\w+) {BE}|it should (?:say|be)|(?:the )?(?!you )\w+ (?:were|was|went|had"
+            r"|sold|made|got|ate|saw|drank|took|wore|bought|caught|\w+ed)) (?:(?:in|at|to|by) )?(?P<right>.+?)"
+            rf" (?:[,.] |and )?(?:not|rather than|instead of) {_TO}(?P<wrong>.+)",
+            rf"(?:PART |wrong )?(?P<right>{_THING}) (?:, )?not (?P<wrong>{_THING})",
             rf"(?:what|the thing(?: that)?) you (?:call|called|think is|said was|describe as) (?P<wrong>.+?) {BE}"
             r" (?P<right>.+)",
             r"(?:\w+ ){1,2}name is not (?P<wrong>\w+) (?:[,.] )?(?:but )?it is (?P<right>\w+)",
@@ -104,10 +128,12 @@ def correction(words: Words) -> Wish | None:
             and bare.fits(rf"(?:the|that|those) (?P<wrong>\w+(?: \w+)?|QUOTE) {BE} (?P<right>an? .+|\w+s)")
         )
         or bare.fits(rf"(?:the|that) (?P<wrong>QUOTE) {BE} (?P<right>.+)")
+        or _one_thing_for_another(bare)
     )
     if not found or found[0].find(
-        rf"person|tense|shorter|longer|too|enough|{'|'.join(TONES)}|^i"
-        rf"|(?:do|does|did|am|can|could|will|would|should|just|still) not|^(?:\w+ ){{1,3}}(?:{BE}|had|has|have) not"
+        rf"person|tense|shorter|longer|too|enough|{'|'.join(TONES)}|^i(?! had| ate| drank| wore| took)"
+        rf"|(?:do|does|did(?! not .* [,.] )|am|can|could|will|would|should|just|still) not|^(?:\w+ ){{1,3}}(?:{BE}|had"
+        r"|has|have) not"
         r" \w+(?: \w+)?$"
     ):
         shown = words.fits(
@@ -116,9 +142,11 @@ def correction(words: Words) -> Wish | None:
         )
         thing = shown and _is_thing(shown["right"][-1:])
         return remember("some", wrong="", right=shown["right"][1:].said) if shown and thing else None
-    wrong, right = (found[side].without(r"^(?:an?|the|some|my|our)") for side in ("wrong", "right"))
+    wrong, right = (found[side].without(r"^(?:just )?(?:an?|the|some|my|our)") for side in ("wrong", "right"))
     if not (wrong and right) or wrong.references or right.references:
         return None
+    if wrong.value.lower() == "i":
+        return remember("none", narrator=right.value)
     if dated := right.fits(rf"(?:from |taken )*(?P<date>{_DATE})"):
         return remember("follows", date=dated["date"].without("^in").said)
     if is_name(wrong) and is_name(right) and OSA.normalized_similarity(wrong.text, right.text) >= 0.6:
@@ -126,18 +154,34 @@ def correction(words: Words) -> Wish | None:
     return replace(remember(wrong=wrong.value, right=right.value), where=words.references)
 
 
+def _one_thing_for_another(words: Words) -> Found | None:
+    found = words.fits(r"(?:the|that|those) (?P<wrong>\w+) (?:is an?|(?:are|were)(?= \w+s$)) (?P<right>\w+)")
+    named = found and (
+        _is_thing(found["right"]) or (found[0].find("are|were") and found["right"].tags[0] in {"NNS", ""})
+    )
+    return found if found and named and _is_thing(found["wrong"]) else None
+
+
 def who(words: Words) -> Wish | None:
+    if pair := words.fits(r"(?P<first>\w+) and (?P<second>\w+) (?P<rest>are (?:both )?[io]n PART)"):
+        one, other = (who(pair[side] + pair["rest"].without("both")) for side in ("first", "second"))
+        return replace(one, also=(other,)) if one and other else None
     bare = words.without(r"(?:in|on) PART(?: ,)?|actually")
     name = rf"(?:(?:my|our) (?:\w+ )?{KIN} (?:, )?)?(?P<name>\w+(?: \w+)??)"
+    figure = rf"(?:(?:the|that|this) )?(?P<kind>(?!the |that |this |my |our )\w+(?: \w+)? )??{_FIGURE}"
     found = bare.fits(
-        rf"{name} {BE} (?:the (?:\w+ )?{_FIGURE} (?P<looks>.+)|(?P<worn>(?:wearing|on the (?:left|right)|in (?:the "
-        rf"|a )?{COLOUR}) ?.*)|the (?P<kind>\w+) one)",
-        rf"(?:the|that) (?:\w+ )?{_FIGURE} (?P<looks>{_LOOKS}?) {BE} {name}",
-        rf"(?:PART|that|this|it) (?:{BE}|shows) (?:of )?{name}(?: ,)?(?: (?P<looks>(?:in (?:the |a )?{COLOUR}"
+        rf"{name} (?:{BE} {figure}(?: (?P<looks>.+))?|(?:{BE} |(?=wears|has))(?P<worn>(?:wear(?:s|ing)|has the|holding"
+        r"|on the"
+        rf" (?:left|right)|in the middle|in (?:the |a )?{COLOUR}) ?.*))",
+        rf"{figure} (?P<looks>{_LOOKS}?) (?:, that )?{BE} {name}",
+        rf"(?:PART|that|this|it) (?:{BE}|shows) (?:of |(?:my|our) (?!{KIN} ))?{name}(?: ,)?(?: (?P<looks>(?:in (?:the "
+        rf"|a )?{COLOUR}"
+        r"|in the(?= .*(?:cap|hat|coat|dress|shirt|jacket|glasses))"
         r"|wearing|with the|on the (?:left|right)) ?.*))?",
-        rf"(?:the|that) (?:\w+ )?{_FIGURE} {BE} {name}",
-    ) or words.fits(rf"{name} {BE} (?:the one )?in PART")
-    if not found or not (is_name(found["name"]) or found["name"].fits(r"grand(?:ma|pa|ad)|granny|mum|mom|dad|nana")):
+        rf"{figure} {BE} {name}",
+        rf"(?P<looks>(?:on|in|at|with) the \w+(?: \w+)?) {BE} {name}",
+    ) or words.fits(rf"{name} (?:{BE}|appears) (?:the one )?[io]n PART", rf"(?:you can see|there is) {name} [io]n PART")
+    if not found or not (is_name(found["name"].without(f"^{KIN}")) or found["name"].fits(_CALLED)):
         return None
     looks = (found["looks"] or found["worn"] or found["kind"]).said
     # "The one in yellow is Mia" was taken for a reference to a photo.
@@ -163,28 +207,34 @@ def when_and_where(words: Words) -> Wish | None:
         rf"(?:{subject} )?(?:(?:{BE}|dates?|must be|would be|should be|all|actually|really|taken|shot|from|back"
         r"|dated|happened) )+"
     )
-    if dated := words.fits(
-        rf"{said}(?:in |on |to )?(?P<date>{_DATE})(?: .*)?",
-        rf"(?:(?:set|change|fix|correct) )?(?:the )?(?:date|year) (?:(?:of|on|for) )?(?:{THAT} )?(?:to|as|is|was"
-        rf"|should be) (?P<date>{_DATE})",
-        rf"(?:date {THAT}|PART|i took {THAT}) (?:, |in |on )?(?P<date>{_DATE})",
-    ):
-        return remember("follows", date=dated["date"].said)
     placed = words.fits(
         rf"(?:{said}|we were |the \w+ {BE} )(?:in|at|near|from) (?P<place>.+?)(?: in (?P<date>{_DATE}))?(?: (?:in"
         r"|for) PART)?",
         r"(?:(?:set|change) )?the (?:place|location|town|city|village)"
         rf" (?:(?:of|in|for) {THAT} )?(?:to|is|was|should be) (?P<place>.+)",
     )
-    if not placed or placed["place"].find(rf"PART|{MONTH}|\w+day|\d+|morning|evening|night|noon"):
-        return None
+    if not placed or placed["place"].find(rf"PART|{MONTH}|{_DATE}|\w+day|\d+|morning|evening|night|noon"):
+        return _when(words)
     if not (is_name(placed["place"].without("the|,|of")[:1]) or words.find("taken|shot|location")):
-        return None
+        return _when(words)
     return remember(
         "follows" if words.find("^(?:this|that)") else "named",
         place=placed["place"].said,
         **({"date": placed["date"].said} if placed["date"] else {}),
     )
+
+
+def _when(words: Words) -> Wish | None:
+    """A date is the photos' where the words before it speak of them, and of nothing else that has a date."""
+    found = words.find(rf"(?<!not )(?!in |of )(?:{_DATE})(?! words)")
+    if not found or found.before.find(r"born|built|since|died|until|bought|founded|planted|before|like the|style"):
+        return None
+    about = found.before.find(rf"^{THAT}|PART|STORY|{PHOTO}s?|taken|shot|dated?|year|(?:the|this) (?:trip|holiday)")
+    if found.before.without(_DATING) and not about:
+        return None
+    more = len((found.before + found.rest).without(_DATING)) > 3
+    wish = remember("follows", date=found[0].said, **({"fact": words.said} if more else {}))
+    return wish if found.before or found.rest.fits(rf"for {THAT}") else None
 
 
 def memory(words: Words) -> Wish | None:
@@ -252,4 +302,4 @@ def is_name(words: Words) -> bool:
 
 
 def _is_thing(word: Words) -> bool:
-    return bool(can_be_seen(word.text)) and not word.fits("mess|slog|bore|drag|wall|novel|essay|mouthful")
+    return is_concrete(word.text) and not word.fits("mess|slog|bore|drag|wall|novel|essay|mouthful")

@@ -28,7 +28,8 @@ _SHORTER = (
     rf"|summari[sz]e|halve|concise|succinct|to the point|{_TOO} {_LONG}|{_LESS} {_LONG}"
     rf"|(?:less|fewer|too much|too many|so much) {_AMOUNT}|reduce|(?:cut|cutting|pare|slim|boil|chop|whittle|strip"
     rf"|edit) (?:\S+ ){{0,3}}(?:down|back|in half|by)|cut {THAT} (?:a|to)|^cut (?:a bit|some|half)|(?:knock|shave"
-    r"|take|chop|lop|cut|lose|drop) (?:\S+ ){1,3}(?:words|lines|sentences|bit|some|length)(?: off| from| out|$)"
+    r"|take|chop|lop|cut|lose|drop) (?:\S+ ){1,3}(?:words|lines|sentences|bit|some|length|half|third|quarter)(?: off?"
+    r"| from| out|$)"
     r"|overlong|prune|brevity|wordy|verbose|long ?winded|drag(?:s|ging)|rambles|waffles|goes on|half"
     r" (?:as long|the (?:length|size))|(?:keep|make) \S+ (?:\w+ )?(?:short|brief)|(?:say|write) less|tl dr|tldr"
 )
@@ -37,7 +38,7 @@ _LONGER = (
     r" (?:length|word count|detail)|^(?:i )?(?:want|need) more$|(?:flesh|pad|fill|bulk|beef|stretch)\w*"
     rf" (?:\S+ ){{0,3}}(?:out|up)|{_TOO} {_SHORT}|{_LESS} {_SHORT}|(?:more|extra|not enough|lacks|some) {_AMOUNT}"
     r"|more (?:detailed|descriptive|about|on)|not (?:long|detailed) enough|(?:say|write|add|tell me|needs?|want)"
-    rf" (?:{DEGREE} |some )*more(?! \w+(?<!to)(?<!in)(?<!for)(?<!here))|twice (?:as long|the length)|double"
+    rf" (?:{DEGREE} |some )*more(?! \w+(?<!to)(?<!in)(?<!for)(?<!here))|twice (?:as (?:long|much)|the \w+)|double"
     r"|(?:another|a few|a couple(?: of)?|one more) (?:more )?(?:sentence|line)s?|make \S+ long"
     r"|(?:deserves?|needs?|warrants?) more (?:than|space|room|attention|time)|^add (?:about |another )?\d+"
     r" (?:more )?words|^add details?|^describe .* more"
@@ -66,7 +67,7 @@ _PHRASES = {
     "warmer": r"warm \S+ up",
     "softer": r"soften",
 }
-_READER = (
+READER = (
     rf"(?:(?:an?|my|our|the) )?(?:little |young |small |older |elderly )?(?:{COUNT} (?:years? olds?|yo)(?: {KIN})?"
     rf"|{KIN}|teen(?:ager)?s?|adults?|grown ups|grandchildren|preschoolers?|little ones"
     r"|(?:\w+ )?(?:audience|readers?)|\w+ graders?)"
@@ -110,8 +111,9 @@ def style_of(words: Words) -> Args:
 
 def _count(words: Words) -> Args:
     found = words.find(
-        r"(?P<n>\d{1,6}|(?:a|one|\d) (?:hundred|thousand)) (?:ish |or so )?words?",
-        r"(?:word count|length) (?:\w+ ){0,3}(?P<n>\d{2,6})|^(?:cut|trim|shorten|get|bring) .*to"
+        r"(?:(?P<least>\d\d+) (?:-|to|or|and) )?(?P<n>\d{1,6}|(?:a|one|\d) thousand) (?:ish |or so )?words?",
+        r"(?:word (?:count|limit|budget|target)|length) (?:\w+ ){0,3}(?P<n>\d{2,6})|^(?:cut|trim|shorten|get|bring)"
+        r" .*to"
         r" (?:about |around )?(?P<m>\d{2,4})$",
         rf"(?:(?:to|in|{THAT}|just|only|be) |^)(?P<lines>{COUNT}|a single|a couple of) (?:sentence|line)s?",
     )
@@ -121,10 +123,10 @@ def _count(words: Words) -> Args:
     ):
         return {}
     said = (found["n"] or found["m"] or found["lines"]).text.replace("a couple", "2").split()
-    count = number(said[0]) * (
-        _WORDS_A_SENTENCE if found["lines"] else {"hundred": 100, "thousand": 1000}.get(said[-1], 1)
-    )
-    each = words.find(r"each|apiece|per|a (?:photo|passage|picture)") or any(
+    count = number(said[0]) * (_WORDS_A_SENTENCE if found["lines"] else 1000 if said[-1] == "thousand" else 1)
+    if found["least"] and not found.before.find("from$"):
+        count = (count + number(found["least"].text)) // 2
+    each = words.find(r"each|apiece|per|no (?:passage|paragraph|part)|a (?:photo|passage|picture)") or any(
         word.text == "STORY" and word.plain.startswith(("each", "every ")) for word in words.items
     )
     return {"words": count} | ({"each": True} if each else {}) if count else {}
@@ -186,8 +188,8 @@ def _voice(words: Words) -> Args:
 def _audience(words: Words) -> Args:
     found = words.find(
         r"(?:for|aimed at|(?:aim|pitch|target|gear|tailor) \S+ (?:at|to|towards?)|suits?|suitable for|read\w*"
-        rf" (?:\S+ )?to|(?:audience|reader) is|audience to) (?P<who>{_READER})(?! 's)",
-        rf"(?P<who>{_READER}) (?:can|could|will|would|(?:is|are) going to) (?:be )?(?:read|understand|follow|enjoy)\w*",
+        rf" (?:\S+ )?to|(?:audience|reader) is|audience to) (?P<who>{READER})(?! 's)",
+        rf"(?P<who>{READER}) (?:can|could|will|would|(?:is|are) going to) (?:be )?(?:read|understand|follow|enjoy)\w*",
         r"(?:audience|readers?) (?:is|are|will be|should be|to) (?P<who>.+)",
         r"(?P<who>kid|child|family|toddler) (?:friendly|appropriate)|(?P<young>bedtime|(?:children|kids?)(?: 's)?"
         r" (?:book|story|version))",
@@ -207,7 +209,8 @@ def _tone(words: Words, has_other: bool) -> str:
     if (
         like := words.find(
             r"(?P<how>in the (?:style|voice|manner) of .+)",
-            r"(?:sound|read|write|written|tell|make|rewrite|more|talk)(?: \S+)? (?P<how>like (?!it|this|that|PART).+)",
+            r"(?:sound|read|write|written|tell|make|rewrite|more|talk)(?: \S+)?? (?P<how>(?:less )?like (?!it|this"
+            r"|that|PART).+)",
             r"(?:write|rewrite|tell|make|turn|do) \S+ (?:as|into) (?P<how>an? (?:poem|letter|diary.*|news.*|\w+ (?:blog"
             r"|report|documentary)))",
         )
@@ -255,7 +258,7 @@ def _any_adjective(words: Words, has_other: bool) -> str:
         plain = how.fits(
             rf"{_LONG}|{_SHORT}|\w*(?:short|long|brief|tight|full|snappi)er|more|less|better|good|different|concise"
             r"|succinct|descriptive|much|many|suitable|appropriate|first|second|third|last|past|present|fiction\w*"
-            r"|other|same"
+            r"|other|same|able"
         )
         shaded = ((found["more"] or found["less"]) and how.tags[0] in {"VBG", "VBN", ""}) or how.fits(
             r"\w{3,}(?:ing|ful|ous|ive|ic|al)"

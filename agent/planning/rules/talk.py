@@ -30,7 +30,7 @@ _UNSUPPORTED = (
     r"|^(?:export|download|print|e?mail|share|post|publish)|^(?:paint|draw|illustrate|sketch|crop|sharpen"
     rf"|colou?ri[sz]e|upscale|photoshop)|^send {THAT} to (?:my|me)|^(?:generate|create|make|add)(?: me)? (?:an?"
     rf"|some) (?:\w+ )?(?:{PHOTO}|illustration|drawing|painting|video|cover|map)s?|^read {THAT}(?: to me)? (?:aloud"
-    rf"|out)|(?:export|download|print) {THAT}|^add (?:some |background )*music$|font"
+    rf"|out)|(?:export|download|print) {THAT}|^add (?:some |background )*music$|font|(?:an?|printed|hard) copy"
 )
 _TOPICS = {
     "privacy": (
@@ -41,7 +41,8 @@ _TOPICS = {
         r" (?:safe|stored|go|sent|uploaded|kept)"
     ),
     "length": (
-        rf"how many words|word ?count|how long {BE} {THAT}|(?:longest|shortest)|number of words|how many"
+        rf"how many words|word ?count|how long {BE} {THAT}|(?:longest|shortest)|(?:longer|shorter) than|number of"
+        r" words|how many"
         rf" (?:passages|{PHOTO}s)"
     ),
     "checks": (
@@ -51,7 +52,8 @@ _TOPICS = {
     ),
     "changes": (
         r"what (?:\w+ ){0,3}(?:changed?|changes|different|edit(?:ed)?)|the (?:changes|diff|difference)|what did you"
-        r" (?:just )?do|(?:did you|has|have you) (?:\w+ )?changed?"
+        r" (?:just )?do|(?:did|has|have) (?:you|the|PART|STORY|it|anything) (?:\w+ )?(?:change|alter|edit|touch"
+        r"|delete|move)e?d?"
     ),
     "story": (
         r"^(?:show|read|display|see|view|let me (?:see|read))(?: me)?"
@@ -61,7 +63,8 @@ _TOPICS = {
     "help": (
         r"^help(?: me)?$|what (?:else |things |all )?(?:can|do|should) (?:you|i) (?:do|say|ask|type)|how"
         r" (?:do|can|would|should) (?:i|you)|how does (?:this|it)|(?:who|what) are you|commands|^how to|^i need"
-        r" (?:some )?help$|^instructions$|is there a way"
+        r" (?:some )?help$|^instructions$|is there a way|^(?:can|will) i .*(?:later|afterwards|if i)|what does \w+"
+        r" do$|what (?:would happen|happens|will happen) (?:if|when)"
     ),
 }
 
@@ -110,7 +113,8 @@ def question(clause: Clause) -> Wish | None:
     ):
         return revise("none", new_title=True) if words.find("titles?") else revise("one", alternatives=True)
     if words.find(
-        r"(?:you|we) (?:think|reckon|like|write|wrote|say|said|choose|put)|too \w+|(?:so|bit) (?:long|short)"
+        r"(?:you|we) (?:think|reckon|like|write|wrote|say|said|choose|put|take out|remove)|too \w+|(?:so|bit) (?:long"
+        r"|short)"
         r"|^should|shorter|longer|locked"
     ):
         return answer("other", words.said)
