@@ -86,7 +86,13 @@ def _adapt_socket(store: Store, turns: Turns) -> None:
         ids = (auth.get("sessionId"), auth.get("threadId") or "new") if isinstance(auth, dict) else (None,)
         if not all(isinstance(one, str) and re.fullmatch(ID, one, re.ASCII) for one in ids):
             return False
-        return await theirs.connect(sid, environ, auth)
+        accepted = await theirs.connect(sid, environ, auth)
+        # A slow page can connect twice before its conversation is sent. Chainlit would then never send it.
+        session = WebsocketSession.get(sid)
+        if session and session.restored and not session.has_first_interaction and auth.get("threadId"):
+            session.thread_id = session.thread_id_to_resume = auth["threadId"]
+            session.restored = False
+        return accepted
 
     async def connection_successful(sid: str) -> None:
         await theirs.connection_successful(sid)

@@ -58,9 +58,7 @@ async def bound(
     matches: dict[str, list[int]] = {}
 
     async def calls(doubts: Doubts) -> list[ToolCall]:
-        return await Binder(bench, doubts, list(focus) or in_focus(bench.story, earlier), previous, matches).calls(
-            fitted
-        )
+        return await Binder(bench, doubts, list(focus) or in_focus(bench, earlier), previous, matches).calls(fitted)
 
     return await explore(calls)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from story.story import Story
 from story.turn import ToolCall, Turn
+from tools.bench import Bench
 
 _ASIDES = frozenset({"answer", "undo", "redo"})
 
@@ -19,9 +19,9 @@ def photos_of(call: ToolCall) -> list[int]:
     return [number for number in photos if isinstance(number, int)] if isinstance(photos, list) else []
 
 
-def in_focus(story: Story, earlier: Sequence[Turn]) -> list[int]:
+def in_focus(bench: Bench, earlier: Sequence[Turn]) -> list[int]:
     """By today's numbers; none stands for the whole story."""
-    calls = last_calls(earlier)
+    story, calls = bench.story, last_calls(earlier)
     if not calls:
         return []
     count, last = len(story.photos), calls[-1]
@@ -30,6 +30,8 @@ def in_focus(story: Story, earlier: Sequence[Turn]) -> list[int]:
         numbers = [number for number, photo in enumerate(story.photos, 1) if photo.id in sent]
         return numbers if len(numbers) < count else []
     numbers = photos_of(last)
+    if numbers and last.args.keys() & {"date", "hours"}:  # These move photos to their places in time.
+        return bench.past.renumbered(next(turn for turn in reversed(earlier) if last in turn.calls), numbers, story)
     undone = earlier[-1].calls[-1:] and earlier[-1].calls[-1].name == "undo"
     shuffles = [call for call in calls if call.args.get("action") in ("move", "swap", "remove", "sort", "reverse")]
     if shuffles and not undone:

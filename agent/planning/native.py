@@ -52,7 +52,7 @@ async def understand(bench: Bench, text: str, earlier: Sequence[Turn]) -> Plan |
         model = await bench.tool_caller()
         problem = ""
         for _ in range(_ATTEMPTS):
-            if not model or not (request := _request(model, bench.story, text, earlier, problem)):
+            if not model or not (request := _request(model, bench, text, earlier, problem)):
                 break
             [reply] = await bench.write(model, [request])
             if not reply.calls:
@@ -67,7 +67,8 @@ async def understand(bench: Bench, text: str, earlier: Sequence[Turn]) -> Plan |
     return None
 
 
-def _request(model: Model, story: Story, text: str, earlier: Sequence[Turn], problem: str) -> Request | None:
+def _request(model: Model, bench: Bench, text: str, earlier: Sequence[Turn], problem: str) -> Request | None:
+    story = bench.story
     how = Request(max_tokens=_REPLY_TOKENS, tools=_schemas())
     for characters, turns in _SIZES:
         state = {
@@ -78,7 +79,7 @@ def _request(model: Model, story: Story, text: str, earlier: Sequence[Turn], pro
         }
         # With no "<" in it, nothing in the data can close the tag around it.
         data = json.dumps(state, ensure_ascii=False).replace("<", "\\u003c")
-        prompt = render("plan", data=data, focus=in_focus(story, earlier), message=text, problem=problem)
+        prompt = render("plan", data=data, focus=in_focus(bench, earlier), message=text, problem=problem)
         request = replace(how, prompt=prompt.user, system=prompt.system)
         if model.room(request) >= 0:
             return request

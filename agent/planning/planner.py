@@ -20,7 +20,8 @@ from tools.bench import Bench
 _MOST_WORDS = 160
 """Quotations aside. A longer message is a brief or a memory, and no list of requests."""
 _COMMAND = re.compile(r"/([^\W\d_]+)(?:\s+|$)")
-_BEFORE_TELLING = frozenset({"date", "place", "camera", "name", "narrator", "caption", "right", "degrees"})
+_BEFORE_TELLING = frozenset({"date", "place", "camera", "name", "narrator", "caption", "right", "degrees", "title"})
+_WITHOUT_PHOTOS = ({"title"}, {"narrator"})
 
 
 async def plan(bench: Bench, text: str, sent: Sequence[Photo], earlier: Sequence[Turn]) -> Plan:
@@ -98,7 +99,10 @@ async def _opening(bench: Bench, text: str, parts: Sequence[Clause], new: list[i
         asking = idle and all(
             wish.tool in {"ask_photo", "caption", "recaption", "arrange", "interview"} for wish, _ in read
         )
-        return _call("answer", topic="other", text=text) if asking else Plan((telling,))
+        if asking:
+            return _call("answer", topic="other", text=text)
+        early = [ToolCall(name=wish.tool, args=wish.args) for wish, _ in read if wish.args.keys() in _WITHOUT_PHOTOS]
+        return Plan(tuple(early) if idle and len(early) == len(read) else (*early, telling))
     if (
         idle
         and read

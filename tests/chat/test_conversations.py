@@ -139,3 +139,26 @@ def test_a_download_imports_as_a_new_conversation_and_another_file_is_named(chat
     expect(page).not_to_have_url(f"{chat.origin}/thread/carried")
     assert book_in(page) == book_in_store(saved, "carried") == book_in_store(saved, conversation_in(page))
     assert list(chat.home.glob("scratch/*/*load-*")) == []
+
+
+def test_a_page_that_connects_twice_still_gets_its_conversation(chat, saved, page, tmp_path):
+    told(saved, "twice", tmp_path)
+    enter(page, chat)
+    heard = page.evaluate(
+        """async () => {
+            const join = (last) => new Promise((done) => {
+                const socket = new WebSocket(`ws://${location.host}/ws/socket.io/?EIO=4&transport=websocket`);
+                const auth = { sessionId: "slow-page", clientType: "webapp", threadId: "twice" };
+                const events = [];
+                socket.onmessage = ({ data }) => {
+                    if (data.startsWith("0")) socket.send("40" + JSON.stringify(auth));
+                    if (data.startsWith("40")) last ? socket.send('42["connection_successful"]') : done();
+                    if (data.startsWith("42")) events.push(JSON.parse(data.slice(2))[0]);
+                    if (events.includes("set_commands")) done(events);
+                };
+            });
+            await join(false);
+            return join(true);
+        }"""
+    )
+    assert "resume_thread" in heard

@@ -157,3 +157,9 @@ async def test_a_denial_takes_the_thing_out(told):
 async def test_a_photos_number_stays_out_of_the_book(told):
     await told.do("remember", photos=[2], fact="In photo 2 we were starving")
     assert told.texts[1] == f"{told.before[1]} We were starving."
+
+
+async def test_that_is_still_the_photo_that_a_date_has_moved(told):
+    await told.say("Photo 3 is from about 1958")
+    await told.say("That was in Ghent")
+    assert told.texts[0].startswith("Around 1958 in Ghent, Ana and I found a boat")

@@ -193,3 +193,9 @@ async def test_paragraphs_stay(told):
 async def test_a_request_without_substance_changes_nothing(told, change):
     await told.do("revise", **change)
     assert told.story == told.first
+
+
+async def test_a_title_given_before_the_photos_is_kept(talk, album):
+    await talk.say("Call it Our Big Day")
+    await talk.say("", album)
+    assert (talk.story.title, talk.story.brief.about) == ("Our Big Day", "")

@@ -99,7 +99,9 @@ def narrator(words: Words) -> Wish | None:
         r"(?:.* , )?(?:i am|my name is|call me|this is (?=\w+ (?:writing|speaking|here)))"
         r" ?(?P<who>\w+(?: \w+)??)(?: (?:writing|speaking|here|by the way))?(?: (?:, |and )?(?:i am )?the narrator)?"
     )
-    return remember("none", narrator=own["who"].said) if own and is_name(own["who"]) else None
+    # "American" takes a capital too.
+    named = own and is_name(own["who"]) and usual_tag(own["who"].text.title()) != "JJ"
+    return remember("none", narrator=own["who"].said) if own and named else None
 
 
 def correction(words: Words) -> Wish | None:
