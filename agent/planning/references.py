@@ -31,7 +31,9 @@ _NOT_A_PLACE = (
     r"|word|words|go|try|attempt|revisions?|century|floor|grade|hand|trip|visit|date|message|titles?)"
 )
 _MEASURE = (
-    rf"(?:words?|{_SENTENCE}|years?|yo|months?|weeks?|days?|hours?|minutes?|mins?|degrees|percent|times|x|steps?|pm"
+    rf"(?:words?|{_SENTENCE}|years?|yo|months?|weeks?|days?|hours?|minutes?|mins?|degrees|percent|euros?|dollars?"
+    rf"|pounds?|quid|bucks|cents?|yen|miles?|km|metres|meters|feet|people|of us"
+    r"|times|x|steps?|pm"
     rf"|am|o'clock|changes|edits|places?|spots?|positions?|slots?|of (?:us|them)|{MONTH}|{_OPTION}s|{UNIT}s|km|miles?"
     r"|[b-df-hj-z]s?|(?:more|other|different) \w+s|old|hundred|thousand|people|children|men|women|and a half)"
 )

@@ -199,3 +199,8 @@ async def test_a_title_given_before_the_photos_is_kept(talk, album):
     await talk.say("Call it Our Big Day")
     await talk.say("", album)
     assert (talk.story.title, talk.story.brief.about) == ("Our Big Day", "")
+
+
+async def test_a_price_is_no_passage_number(told):
+    await told.say("Add that it cost 2 euros")
+    assert told.texts == [*told.before[:2], f"{told.before[2]} It cost 2 euros."]

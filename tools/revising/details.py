@@ -9,7 +9,7 @@ from tools.checking.repair import mended
 from tools.checking.wording import find
 from tools.language.lexicon import gist
 from tools.language.swapping import bare, with_article
-from tools.language.tagging import tagged
+from tools.language.tagging import SUBJECTS, tagged
 from tools.revising.composing import NOT_CHECKED, afresh, composed, with_users_words
 from tools.revising.instructing import instructed
 from tools.revising.revision import Edit, Job, by_rule
@@ -18,7 +18,10 @@ from tools.writing.work import Length
 
 
 def is_statement(text: str) -> bool:
-    return any(token.tag in {"VBD", "VBZ", "VBP", "MD"} or "'" in token.lower[1:-1] for token in tagged(text))
+    tokens = tagged(text)
+    if len(tokens) > 1 and tokens[0].lower in SUBJECTS:
+        return True
+    return any(token.tag in {"VBD", "VBZ", "VBP", "MD"} or "'" in token.lower[1:-1] for token in tokens)
 
 
 def as_sentence(text: str) -> str:
