@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from story.text import sentence_spans
 from tools.language.forms import AUXILIARIES, readings
 from tools.language.lexicon import lemmas, usual_tag
-from tools.language.tagging import SUBJECTS, tagged
+from tools.language.tagging import SUBJECTS, Token, tagged
 
 Edit = tuple[int, int, str]
 """Start, end, and what goes there."""
@@ -20,19 +20,8 @@ _NOUNS_TOO = frozenset({"top", "front", "bottom", "middle", "past"})
 
 
 @dataclass(eq=False)
-class Word:
-    text: str
-    start: int
-    tag: str
-    """The word's usual part of speech, whatever its neighbours."""
-
-    @property
-    def lower(self) -> str:
-        return self.text.lower().replace("’", "'")
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
+class Word(Token):
+    """Its tag is the word's usual part of speech, whatever its neighbours."""
 
     @property
     def forms(self) -> dict[str, str]:

@@ -12,7 +12,7 @@ _MASS = frozenset("time light life nature air silence music history peace wind c
 _BEFORE_NOUN = frozenset({"DT", "PRP$", "JJ", "JJR", "JJS", "CD", "POS"})
 
 
-@dataclass
+@dataclass(eq=False)
 class Token:
     text: str
     start: int

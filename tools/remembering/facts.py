@@ -13,7 +13,7 @@ from tools.checking.repair import mended
 from tools.language.things import heads
 from tools.people import with_people
 from tools.revising import details, manner, renaming, words
-from tools.revising.composing import NOT_CHECKED, afresh, composed, with_users_words
+from tools.revising.composing import write_anew
 from tools.revising.instructing import instructed
 from tools.revising.revision import Job, Scope, by_rule, revised
 from tools.writing.openings import link_of
@@ -107,6 +107,4 @@ async def _agree(bench: Bench, jobs: Sequence[Job], fact: str) -> None:
             job.body = " ".join(filter(None, kept))
         else:
             hollow.append(job)
-    for job, text in zip(hollow, await composed(bench, hollow, afresh) if hollow else [], strict=True):
-        job.body, job.trouble = with_users_words(job, text), "" if text else NOT_CHECKED
-        job.anew = True
+    await write_anew(bench, hollow)

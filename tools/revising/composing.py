@@ -52,6 +52,13 @@ async def composed(
     return [work.written() for work in works]
 
 
+async def write_anew(bench: Bench, jobs: Sequence[Job]) -> None:
+    """For bodies of which a cut would leave too little."""
+    for job, text in zip(jobs, await composed(bench, jobs, afresh) if jobs else [], strict=True):
+        job.body, job.trouble = with_users_words(job, text), "" if text else NOT_CHECKED
+        job.anew = True
+
+
 def _in_its_voice(job: Job) -> Brief:
     """One passage may have been put in a tense or person of its own."""
     tense, person = tense_of(job.passage.text), person_of(job.passage.text)

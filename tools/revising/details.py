@@ -10,7 +10,7 @@ from tools.checking.wording import find
 from tools.language.lexicon import gist
 from tools.language.swapping import bare, with_article
 from tools.language.tagging import SUBJECTS, tagged
-from tools.revising.composing import NOT_CHECKED, afresh, composed, with_users_words
+from tools.revising.composing import NOT_CHECKED, composed, write_anew
 from tools.revising.instructing import instructed
 from tools.revising.revision import Edit, Job, by_rule
 from tools.writing.voice import voiced
@@ -94,9 +94,7 @@ def remove(unwanted: str) -> Edit:
                 job.body = text
             else:
                 hollow.append(job)
-        for job, text in zip(hollow, await composed(bench, hollow, afresh) if hollow else [], strict=True):
-            job.body, job.trouble = with_users_words(job, text), "" if text else NOT_CHECKED
-            job.anew = True
+        await write_anew(bench, hollow)
 
     return edit
 
