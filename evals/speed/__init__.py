@@ -1,0 +1,1 @@
+"""Talewright and its alternatives, timed on the same albums."""
