@@ -23,6 +23,7 @@ from story.errors import ModelError, StoreError, TalewrightError
 from story.settings import (
     LOCAL_ROLES,
     LOWEST_CEILING,
+    MOST_AT_ONCE,
     ROLES,
     ModelChoice,
     Settings,
@@ -49,6 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--profile", choices=("auto", "small", "large"), help="the local models")
     parser.add_argument("--context", type=_tokens(256), metavar="N", help="tokens that the endpoint takes in one call")
+    parser.add_argument("--at-once", type=_calls, metavar="N", help="calls that the endpoint is sent together")
     parser.add_argument(
         "--strong", action=argparse.BooleanOptionalAction, help="whether the model follows instructions unaided"
     )
@@ -91,6 +93,12 @@ def _tokens(least: int) -> Callable[[str], int]:
     return number
 
 
+def _calls(given: str) -> int:
+    if not given.isdecimal() or not 1 <= int(given) <= MOST_AT_ONCE:
+        raise argparse.ArgumentTypeError(f"{given!r} is not a number of calls from 1 to {MOST_AT_ONCE}")
+    return int(given)
+
+
 def _spell_out_painter(args: argparse.Namespace) -> None:
     """It is short for --role painter, with --model and --url or else --local."""
     # A name may start with "@", and a folder may have one anywhere.
@@ -105,7 +113,8 @@ def _spell_out_painter(args: argparse.Namespace) -> None:
 
 
 def _properties(args: argparse.Namespace) -> dict[str, object]:
-    return {name: value for name in ("context", "strong", "paid") if (value := getattr(args, name)) is not None}
+    names = ("context", "strong", "paid", "at_once")
+    return {name: value for name in names if (value := getattr(args, name)) is not None}
 
 
 def _check(args: argparse.Namespace, changes: bool) -> None:
@@ -117,8 +126,10 @@ def _check(args: argparse.Namespace, changes: bool) -> None:
             args.role in LOCAL_ROLES and args.url is not None,
             f"The {args.role} runs on this computer, so it takes no --url.",
         ),
-        (args.role and not changes, "--role needs --model, --local, --context, --strong or --paid."),
+        (args.role and not changes, "--role needs --model, --local, --context, --at-once, --strong or --paid."),
         (args.context and args.url is None and (args.model or args.local), "--context is for endpoints."),
+        (args.at_once and args.url is None and (args.model or args.local), "--at-once is for endpoints."),
+        (args.role == "painter" and args.at_once, "A painter paints one picture at a time, so it takes no --at-once."),
         (args.paid is not None and args.url is None and (args.model or args.local), "--paid is for endpoints."),
         (args.role == "painter" and _properties(args).keys() - {"paid"}, "A painter takes no --context or --strong."),
     ):
@@ -176,7 +187,7 @@ async def _try_local(role: str, models: Models, show: Watcher) -> None:
 
 
 def _choice(args: argparse.Namespace, home: Path) -> ModelChoice:
-    choice = ModelChoice(model=args.model, url=args.url, context=args.context, strong=args.strong, paid=args.paid)
+    choice = ModelChoice(model=args.model, url=args.url).but(**_properties(args))
     if choice.url:
         return choice.but(key=_key(args, home))
     # Saved in full, so that it is found from any folder.

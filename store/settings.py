@@ -12,7 +12,7 @@ from story.errors import ModelError, StoreError
 from story.settings import LOCAL_ROLES, ROLES, ModelChoice, Settings, base_url
 
 _FILE = "settings.json"
-_PARTS = ("model", "url", "key", "context", "paid")
+_PARTS = ("model", "url", "key", "context", "paid", "at_once")
 _ROLES = (*ROLES, "painter")
 _CEILING = "TALEWRIGHT_TOKEN_CEILING"
 _LOCAL = {role: f"TALEWRIGHT_{role.upper()}_MODEL" for role in LOCAL_ROLES}
@@ -91,7 +91,7 @@ def _overridden(role: str, saved: ModelChoice | None, variables: dict[str, str])
         # Nothing that was saved for one endpoint applies to another, least of all its key.
         kept = {}
     elif "model" in given and given["model"] != kept.get("model"):
-        kept = {part: kept.get(part) for part in ("url", "key", "paid")}
+        kept = {part: kept.get(part) for part in ("url", "key", "paid", "at_once")}
     if "model" not in kept | given:
         raise ModelError(f"{prefix}MODEL is missing.")
     return kept | given

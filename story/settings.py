@@ -17,6 +17,8 @@ LOCAL_ROLES = ("embedder", "listener", "voice")
 
 TOKEN_CEILING = 100_000
 LOWEST_CEILING = 1000
+MOST_AT_ONCE = 200
+"""Each call holds a connection, and macOS lets a program have 256 open files."""
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -38,6 +40,8 @@ class ModelChoice(Frozen):
     """Whether the model follows writing instructions unaided. Unset, its backend decides."""
     paid: bool | None = None
     """Whether the endpoint charges. Unset, any beyond this computer and the local network is taken to."""
+    at_once: int | None = Field(default=None, ge=1, le=MOST_AT_ONCE)
+    """Calls that the endpoint's server is sent together. Unset, it goes by the kind of server."""
 
     @property
     def charges(self) -> bool:

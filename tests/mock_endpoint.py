@@ -89,7 +89,7 @@ class MockEndpoint:
         self.pages = {"/v1/models": {"data": [{"id": model}]}}
         """JSON, or a Failure, by path."""
         self.seen = []
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.mock = self
         self.address = f"127.0.0.1:{self._http.server_port}"
         self.url = f"http://{self.address}/v1"
@@ -138,6 +138,10 @@ def _parsed(data, kind):
         else:
             form[name] = value.decode()
     return form
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 256
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -1,5 +1,6 @@
 """What a tool works with: the story, the models, and a line to whoever is watching."""
 
+import asyncio
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ from story.events import Event, Progress
 from story.illustration import following
 from story.photo import Document, Photo
 from story.rating import Rating
-from story.settings import ROLES, Settings
+from story.settings import ROLES, Role, Settings
 from story.story import Story
 from story.turn import Choice, Step
 from tools.asking import ask
@@ -30,6 +31,8 @@ from tools.meter import Meter
 from tools.past import Past
 
 _Loaded = TypeVar("_Loaded")
+_First = TypeVar("_First")
+_Second = TypeVar("_Second")
 _Result = TypeVar("_Result", Reply, Verdict)
 
 
@@ -69,6 +72,7 @@ class Bench:
         self.without: frozenset[Step] = frozenset()
         self.judged: dict[tuple[str, str], float] = {}
         self.emit = emit
+        self.after_change: Callable[[], None] | None = None
         self.meter = Meter(models.settings.token_ceiling)
         self.random = Random(secrets.randbits(63) if seed is None else seed)
         self.notices: tuple[str, ...] = ()
@@ -84,6 +88,8 @@ class Bench:
         if story != self.story:
             self._save(story)
             self.story = story
+            if self.after_change:
+                self.after_change()
 
     def show(self, picture: Photo) -> None:
         """Ties a picture that the conversation holds to this turn. Call it before the story names the picture."""
@@ -119,6 +125,9 @@ class Bench:
     @property
     def settings(self) -> Settings:
         return self._models.settings
+
+    def at_endpoint(self, *roles: Role) -> bool:
+        return all((choice := getattr(self.settings, role)) and choice.url for role in roles)
 
     @property
     def can_paint(self) -> bool:
@@ -177,8 +186,9 @@ class Bench:
     async def _metered(self, model: Model, call: Callable[[], Awaitable[list[_Result]]]) -> list[_Result]:
         if paid := model in self._paid:
             self.meter.check_ceiling()
+        before = self.meter.usage().round_trips
         results = await call()
-        self.meter.count(results, paid)
+        self.meter.count(results, paid, before)
         return results
 
     async def look(self, questions: Sequence[tuple[Photo, Request]]) -> list[str]:
@@ -227,6 +237,16 @@ class Bench:
             self.store.results.put(fresh)
             known |= fresh
         return [known[key] for key in keys]
+
+
+async def side_by_side(first: Awaitable[_First], second: Awaitable[_Second]) -> tuple[_First, _Second]:
+    """If one fails, the other still finishes, so that what has been paid for is counted and kept."""
+    one, other = await asyncio.gather(first, second, return_exceptions=True)
+    if isinstance(one, BaseException):
+        raise one
+    if isinstance(other, BaseException):
+        raise other
+    return one, other
 
 
 OnBench = Annotated[Bench, InjectedToolArg]

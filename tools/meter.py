@@ -34,12 +34,14 @@ class Meter:
                 f' {self.ceiling:,}. What was finished is kept: say "continue" for the rest.'
             )
 
-    def count(self, results: Sequence[Reply | Verdict], paid: bool = False) -> None:
+    def count(self, results: Sequence[Reply | Verdict], paid: bool = False, after: int | None = None) -> None:
+        """`after` is the round trips that were over when the batch began. Batches side by side make one."""
+        trips = (self._usage.round_trips if after is None else after) + bool(results)
         if paid:
             self._paid_tokens += sum(result.tokens_in + result.tokens_out for result in results)
         self._usage = self._usage.but(
             calls=self._usage.calls + len(results),
-            round_trips=self._usage.round_trips + bool(results),
+            round_trips=max(self._usage.round_trips, trips),
             tokens_in=self._usage.tokens_in + sum(result.tokens_in for result in results),
             tokens_out=self._usage.tokens_out + sum(result.tokens_out for result in results),
         )

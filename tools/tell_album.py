@@ -29,7 +29,7 @@ from tools.writing.joining import join
 from tools.writing.placing import place_happenings, words_to_place
 from tools.writing.requests import notes_on
 from tools.writing.rounds import AT_ONCE, write_passages
-from tools.writing.titling import titles
+from tools.writing.titling import finding_title
 from tools.writing.work import Length, Work
 
 _ROUGH_SECONDS = 7
@@ -73,11 +73,8 @@ async def tell_memoir(bench: Bench, wishes: str = "", afresh: bool = False) -> O
     await fit(bench, brief, resize=brief.passages != old.brief.passages and not adding)
     kept = {id_ for p in bench.story.passages if p.locked or p.user_spans or not afresh for id_ in p.photos}
     photos = [photo for photo in bench.story.photos if photo.id not in kept]
-    await tell(bench, photos)
-    if bench.story.passages and not bench.story.title:
-        bench.emit(Progress("Finding a title"))
-        if found := await titles(bench) or await titles(bench):
-            bench.change(bench.story.but(title=found[0]))
+    async with finding_title(bench):
+        await tell(bench, photos)
     reply = f"{_report(bench.past.story, bench.story)} {ENGLISH_ONLY if wants_another_language(wishes) else ''}".strip()
     if afresh and kept:
         numbers = [bench.story.number(photo_id) for photo_id in kept]

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
+from weakref import WeakValueDictionary
 
 import httpx2
 import openai
@@ -16,13 +17,13 @@ from backends.base import Abilities, OnText, Reply, Request, Verdict
 from backends.endpoint.answer import Answer
 from backends.endpoint.client import Client
 from backends.endpoint.dialect import Dialect, blamed
+from backends.endpoint.gate import FEW, MANY, Gate
 from backends.endpoint.messages import count_tokens, data_url, messages, prompt_tokens
-from backends.endpoint.server import Server, complaint
+from backends.endpoint.server import BusyError, Server, complaint
 from backends.endpoint.survey import SAFE_CONTEXT, Survey, stated_parameters, survey
 from story.errors import ModelError
 from story.settings import ModelChoice
 
-AT_ONCE = 4
 CALL_SECONDS = 900.0
 THINKING_TOKENS = 4096
 _ATTEMPTS = 10
@@ -55,7 +56,9 @@ class EndpointModel:
         self._dialect = Dialect(llama=told.llama)
         self._primer_gap = told.primer_gap or ""
         self._has_slots = bool(told.slots)
-        self._slots = asyncio.Semaphore(min(told.slots or AT_ONCE, 4 * AT_ONCE))
+        self._gate = Gate.of(server.url)
+        self._at_once = choice.at_once or min(told.slots or (FEW if told.queues else MANY), MANY)
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._alone = asyncio.Lock()
         self._known_context = choice.context or told.context
         if not self._known_context and urlsplit(server.url).hostname == "api.openai.com":
@@ -79,7 +82,8 @@ class EndpointModel:
     async def greet(self) -> None:
         # Long enough to reach the end of reasoning whose start is unmarked. llama-server sets reasoning apart.
         request = Request(_GREETING, max_tokens=8 if self._dialect.llama else min(1024, self.abilities.context // 2))
-        answer = await self._ask(request, None, _ALTERNATIVES, lambda _: None)
+        async with self._gate.place(self._at_once):
+            answer = await self._ask(request, None, _ALTERNATIVES, lambda _: None)
         self.abilities = replace(self.abilities, probabilities=answer.likelihood is not None)
 
     async def write(self, requests: Sequence[Request], on_text: OnText | None = None) -> list[Reply]:
@@ -116,20 +120,24 @@ class EndpointModel:
 
     async def _ask_all(self, requests: Sequence[Request], alternatives: int, on_text: OnText) -> list[Answer]:
         pictures = {request.picture.key: request.picture for request in requests if request.picture}
-        urls = {key: await asyncio.to_thread(data_url, picture) for key, picture in pictures.items()}
+        encoded = await asyncio.gather(*(asyncio.to_thread(data_url, picture) for picture in pictures.values()))
+        urls = dict(zip(pictures, encoded, strict=True))
         # A llama-server slot keeps the picture that it read last. Asked at once, every slot would read it.
-        turns = {key: asyncio.Lock() for key in pictures}
+        turns = {key: self._turns.setdefault(key, asyncio.Lock()) for key in pictures}
 
         async def ask(index: int, request: Request) -> Answer:
             url = urls[request.picture.key] if request.picture else None
             turn = turns[request.picture.key] if request.picture and self._has_slots else nullcontext()
-            async with turn, self._slots:
-                for seed in (request.seed, request.seed + 1):
-                    answer = await self._ask(replace(request, seed=seed), url, alternatives, partial(on_text, index))
-                    # A primer may already be a whole reply.
-                    if answer.text.strip() or request.primer or answer.calls:
-                        return answer
-            raise ModelError(f"{self.name} gave an empty reply, twice.")
+            call = partial(self._not_empty, request, url, alternatives, partial(on_text, index))
+            async with turn, self._gate.place(self._at_once) as limit:
+                try:
+                    return await call()
+                except BusyError:
+                    if min(limit, len(requests)) <= FEW:
+                        raise
+                    self._gate.narrow()
+            async with turn, self._gate.place(self._at_once):
+                return await call()
 
         try:
             async with asyncio.TaskGroup() as group:
@@ -137,6 +145,16 @@ class EndpointModel:
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
         return [task.result() for task in tasks]
+
+    async def _not_empty(
+        self, request: Request, url: str | None, alternatives: int, show: Callable[[str], None]
+    ) -> Answer:
+        for seed in (request.seed, request.seed + 1):
+            answer = await self._ask(replace(request, seed=seed), url, alternatives, show)
+            # A primer may already be a whole reply.
+            if answer.text.strip() or request.primer or answer.calls:
+                return answer
+        raise ModelError(f"{self.name} gave an empty reply, twice.")
 
     async def _ask(self, request: Request, url: str | None, alternatives: int, show: Callable[[str], None]) -> Answer:
         """Tries again whenever an attempt has taught us something, and once more after a stream that broke."""

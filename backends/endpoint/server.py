@@ -12,6 +12,11 @@ from story.settings import on_this_computer
 CONNECT_SECONDS = 10
 _LOOKUP_SECONDS = 20
 _HEADERS = {"host", "accept", "accept-encoding", "connection", "content-length", "content-type"}
+_OVERLOADED = (429, 502, 503, 504, 529)
+
+
+class BusyError(ModelError):
+    """A failure that too many calls at once can cause."""
 
 
 class Server:
@@ -70,10 +75,10 @@ class Server:
             error = error.__cause__
         if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError | httpx2.InvalidURL):
             cause = self.quote(str(error)) or "no answer"
-            return ModelError(f"Cannot connect to {self.url} ({cause}). Check the address, and that the server runs.")
+            return BusyError(f"Cannot connect to {self.url} ({cause}). Check the address, and that the server runs.")
         if isinstance(error, httpx2.TimeoutException | TimeoutError):
-            return ModelError(f"{self.url} did not answer in time.")
-        return ModelError(f"The connection to {self.url} broke off before the reply was complete.")
+            return BusyError(f"{self.url} did not answer in time.")
+        return BusyError(f"The connection to {self.url} broke off before the reply was complete.")
 
     def refused(self, status: int | None, body: object) -> ModelError:
         if status == 401:
@@ -83,7 +88,8 @@ class Server:
             return ModelError(f"{self.url} redirects elsewhere, which Talewright does not follow. Use the new address.")
         what = f"HTTP {status}" if status else "an error"
         said = self.quote(complaint(body))
-        return ModelError(f"{self.url} answered with {what}: {said}" if said else f"{self.url} answered with {what}.")
+        kind = BusyError if status in _OVERLOADED else ModelError
+        return kind(f"{self.url} answered with {what}: {said}" if said else f"{self.url} answered with {what}.")
 
     def quote(self, text: str) -> str:
         """A server's words, fit to show: one short line without the key, a picture or control characters."""

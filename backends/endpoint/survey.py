@@ -20,6 +20,8 @@ class Survey:
     parameters: float | None = None
     images: bool | None = None
     slots: int | None = None
+    queues: bool = False
+    """It is of a kind that answers only a few calls at a time."""
     llama: bool = False
     primer_gap: str | None = None
     """Where the server continues a started reply: the blank, if any, that its template lacks before one."""
@@ -63,6 +65,7 @@ async def _llama(server: Server, entry: dict[str, Any]) -> Survey:
         parameters=_count(_at(entry, "meta", "n_params")),
         images=_at(props, "modalities", "vision"),
         slots=_count(props.get("total_slots")),
+        queues=True,
         llama=True,
         primer_gap=(" " if before.endswith(":") else "") if found and not after else None,
     )
@@ -79,6 +82,7 @@ async def _ollama(server: Server, name: str) -> Survey:
         context=int(context[1]) if context else SAFE_CONTEXT,
         parameters=stated_parameters(str(_at(shown, "details", "parameter_size"))),
         images="vision" in can if isinstance(can, list) else None,
+        queues=True,
     )
 
 
@@ -88,6 +92,7 @@ async def _lm_studio(server: Server, name: str) -> Survey:
     return Survey(
         context=_count(entry.get("loaded_context_length")) or SAFE_CONTEXT,
         images=entry["type"] == "vlm" if "type" in entry else None,
+        queues=True,
     )
 
 

@@ -21,7 +21,7 @@ from story.fiction import Kind
 from story.photo import Photo, Rejected, Upload
 from story.text import capitalised, is_whole
 from tools.asking import ask
-from tools.bench import Bench
+from tools.bench import Bench, side_by_side
 from tools.pictures.indexing import embed_library
 
 _BATCH = 10
@@ -87,11 +87,14 @@ async def _described(bench: Bench, batch: Sequence[LibraryPicture]) -> list[Libr
     # A local model's reading of a picture takes megabytes, and most of a library is never looked at again.
     pictures = {one.photo.id: replace(bench.picture(one.photo), cache=None) for one in batch}
     seen = {id_: picture for id_, picture in pictures.items() if not is_blank(picture.load())}
-    said = await captions(bench, list(seen.values()))
     questions = [
         ask(vision, "library_look", Request(picture=one, max_tokens=1), at=at) for one in seen.values() for at in _KINDS
     ]
-    verdicts = iter(await bench.judge(vision, questions))
+    if bench.at_endpoint("vision"):
+        said, judged = await side_by_side(captions(bench, list(seen.values())), bench.judge(vision, questions))
+    else:
+        said, judged = await captions(bench, list(seen.values())), await bench.judge(vision, questions)
+    verdicts = iter(judged)
     found = {
         id_: {"caption": caption, "suits": {kind: next(verdicts) for kind in _KINDS}}
         for id_, caption in zip(seen, said, strict=True)

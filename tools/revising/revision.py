@@ -14,7 +14,7 @@ from tools.changes import passages
 from tools.checking.wording import find
 from tools.fiction.briefing import as_told
 from tools.writing.occasion import happenings, prologue
-from tools.writing.rounds import AT_ONCE
+from tools.writing.rounds import at_once
 
 
 @dataclass
@@ -79,9 +79,9 @@ async def revised(bench: Bench, scope: Scope, edit: Edit, needs: Callable[[Job],
         _job(bench, photo, passage, scope) for photo in scope.photos if (passage := bench.story.passage_of(photo.id))
     ]
     jobs = [job for job in jobs if needs(job)]
-    report = Report()
-    for start in range(0, len(jobs), AT_ONCE):
-        group = jobs[start : start + AT_ONCE]
+    report, size = Report(), at_once(bench)
+    for start in range(0, len(jobs), size):
+        group = jobs[start : start + size]
         if unlocked := [job for job in group if not job.passage.locked]:
             await edit(bench, unlocked)
         changed = []

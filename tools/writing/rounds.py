@@ -8,7 +8,7 @@ from backends.base import Model
 from story.events import Drafting, Progress
 from story.story import Check
 from story.text import edit_ratio, word_count
-from tools.bench import Bench
+from tools.bench import Bench, side_by_side
 from tools.borrowing.shelf import examples
 from tools.checking.copying import uncopied
 from tools.checking.repair import cut_before
@@ -30,6 +30,7 @@ SETTLED = 0.2
 REVISIONS = 4
 AT_ONCE = 10
 """Photos that go through all the steps together. It bounds the memory, and the wait for the first passage."""
+_AT_ENDPOINTS = 20
 _ROWS = 10
 """Replies that a batching model writes in about the time of one, on two cores."""
 _CANDIDATES = 6
@@ -42,6 +43,11 @@ class _Candidate:
     text: str
     checks: tuple[Check, ...]
     likelihood: float
+
+
+def at_once(bench: Bench) -> int:
+    """How many photos go through the steps together. At an endpoint, more take little longer."""
+    return _AT_ENDPOINTS if bench.at_endpoint("vision", "writer") else AT_ONCE
 
 
 async def write_passages(bench: Bench, works: Sequence[Work], keep: Callable[[Sequence[Work]], None]) -> None:
@@ -57,14 +63,12 @@ async def write_passages(bench: Bench, works: Sequence[Work], keep: Callable[[Se
         if round_ and "recaption" not in bench.without:
             # A small model has said all that it can see after one more look.
             looking = [work for work in waiting if not ((work.fresh_notes or work.revision) and is_primed(writer))]
-            if looking:
+            if looking := [work for work in looking if not work.looked_ahead]:
                 bench.emit(Progress("Looking again"))
-            found = await look_again(bench, [(work.beat.photo, work.refused or work.text) for work in looking])
-            for work, notes in zip(looking, found, strict=True):
-                work.fresh_notes = notes
+            await _look_again(bench, [(work, work.refused or work.text) for work in looking])
         bench.emit(Progress("Revising" if round_ else "Writing"))
         framing = frames(bench, writer, waiting) if is_primed(writer) else []
-        ratios = await _round(bench, writer, waiting, framing, anchored=round_ >= 2)
+        ratios = await _round(bench, writer, waiting, framing, round_)
         if again := [frame.work for frame in framing if frame.closes and not frame.work.ending][:1]:
             framing = frames(bench, writer, again)
             choose(framing, await bench.write(writer, [frame.request for frame in framing]))
@@ -79,6 +83,26 @@ async def write_passages(bench: Bench, works: Sequence[Work], keep: Callable[[Se
             return
 
 
+async def _look_again(bench: Bench, texts: Sequence[tuple[Work, str]]) -> None:
+    found = await look_again(bench, [(work.beat.photo, text) for work, text in texts])
+    for (work, _), notes in zip(texts, found, strict=True):
+        work.fresh_notes = notes
+
+
+async def _checked(
+    bench: Bench, writer: Model, works: Sequence[Work], drafts: Sequence[Draft], round_: int
+) -> list[Reviewed]:
+    """At endpoints, a photo whose draft is bound for another round is looked at again while the draft is checked."""
+    last = round_ == REVISIONS
+    if last or is_primed(writer) or "recaption" in bench.without or not bench.at_endpoint("vision", "writer"):
+        return await review(bench, drafts)
+    for work, draft in zip(works, drafts, strict=True):
+        work.looked_ahead = not work.given and (not round_ or edit_ratio(work.text, draft.text) >= SETTLED)
+    ahead = [(work, draft.text) for work, draft in zip(works, drafts, strict=True) if work.looked_ahead]
+    reviews, _ = await side_by_side(review(bench, drafts), _look_again(bench, ahead))
+    return reviews
+
+
 def _own(bench: Bench, work: Work, text: str) -> str:
     """A cut, a frame or a change of tense can make a copy of what passed the check."""
     given, new = text[: len(work.given)], text[len(work.given) :]
@@ -91,7 +115,7 @@ def _has_subject(bench: Bench, work: Work) -> bool:
 
 
 async def _round(
-    bench: Bench, writer: Model, works: Sequence[Work], framing: Sequence[Frame], anchored: bool
+    bench: Bench, writer: Model, works: Sequence[Work], framing: Sequence[Frame], round_: int
 ) -> list[float]:
     """Writes and checks candidates, and keeps the best for each work. Gives the edit ratios."""
     each = max(1, min(_CANDIDATES, _ROWS // len(works))) if writer.abilities.batching else 1
@@ -99,7 +123,7 @@ async def _round(
     drafting = len(works) > _FEW and not any(work.revision or work.text or work.refused for work in works)
     each = 1 if drafting or "ranking" in bench.without else each
     if is_primed(writer):
-        tries = primed_attempts(bench, writer, works, each, anchored)
+        tries = primed_attempts(bench, writer, works, each, anchored=round_ >= 2)
     else:
         tries = [instructed_attempt(bench, writer, work) for work in works for _ in range(each)]
 
@@ -117,7 +141,7 @@ async def _round(
         Draft(one.work.beat.photo, one.text(r.text), one.work.brief, one.kept)
         for one, r in zip(tries, replies, strict=True)
     ]
-    reviews = await review(bench, drafts)
+    reviews = await _checked(bench, writer, [one.work for one in tries], drafts, round_)
     candidates = [
         _Candidate(_usable(one, reviewed), reviewed.checks, reply.likelihood or 0)
         for one, reviewed, reply in zip(tries, reviews, replies, strict=True)

@@ -1,8 +1,12 @@
 """Finding a title."""
 
+import asyncio
 import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from backends.base import Request
+from story.events import Progress
 from story.text import capitalised, mentions, sentences, word_count, words
 from tools.asking import ask, clipped
 from tools.bench import Bench
@@ -16,6 +20,42 @@ from tools.ranking import Measure, rank
 from tools.writing.occasion import occasion
 
 _MINOR = frozenset("a an and at by for from in into of on or the through to under with".split())
+
+
+@asynccontextmanager
+async def finding_title(bench: Bench) -> AsyncIterator[None]:
+    """A story that has passages after the block gets a title, if it lacks one.
+
+    An endpoint is asked as soon as every photo has a checked draft, beside the revisions.
+    """
+    early: list[asyncio.Task[list[str]]] = []
+
+    def lacks_one() -> bool:
+        return bool(bench.story.passages) and not bench.story.title
+
+    def start() -> None:
+        if not early and lacks_one() and bench.story.brief.mode == "memoir" and not bench.story.untold():
+            early.append(asyncio.create_task(_in_two_tries(bench)))
+
+    bench.after_change = start if bench.at_endpoint("writer") else None
+    try:
+        yield
+        bench.after_change = None
+        if lacks_one():
+            bench.emit(Progress("Finding a title"))
+            found = await (early[0] if early else _in_two_tries(bench))
+            # A revision may have dropped the thing that a title names.
+            if found and (found := [title for title in found if _fits(bench, title)] or await titles(bench)):
+                bench.change(bench.story.but(title=found[0]))
+    finally:
+        bench.after_change = None
+        for task in early:
+            task.cancel()
+        await asyncio.gather(*early, return_exceptions=True)
+
+
+async def _in_two_tries(bench: Bench) -> list[str]:
+    return await titles(bench) or await titles(bench)
 
 
 async def titles(bench: Bench) -> list[str]:

@@ -51,6 +51,8 @@ class Work:
     """The latest draft, where the check took something out of it."""
     fresh_notes: str = ""
     """From the latest look at the photo."""
+    looked_ahead: bool = False
+    """That look was taken while the latest draft was being checked."""
     beginnings: list[str] = field(default_factory=list)
     ending: str = ""
     """Sentences about the occasion, for the story's first and last passage."""

@@ -1,0 +1,1 @@
+"""How many calls in sequence a story takes at an endpoint."""
