@@ -29,6 +29,7 @@ _ROWS = f"""rows:
   every-photo   the default with a passage for every photo; only for such larger albums
 
 An album of N photos is a folder with just N, or else the start of the first folder with more, or else of them all.
+A folder named {albums.USUAL} counts as the first.
 Peak memory is measured on Linux. It includes loading, and the peer's is since its server started."""
 
 

@@ -10,6 +10,8 @@ from PIL import Image, ImageOps
 
 from story.errors import TalewrightError
 
+USUAL = "tuscany-walk"
+"""The album of the published figures. Where it is among the folders, it comes first."""
 SIZES = ("small", "12mp")
 _SMALL = 640
 _CAMERA = (4032, 3024)
@@ -25,13 +27,14 @@ def chosen(folders: Sequence[Path], count: int) -> list[Path]:
             raise TalewrightError(f"There are no JPEG, PNG or WebP photos in {folder}.")
         for path in paths:
             albums.setdefault(path.parent, {}).setdefault(sha256(path.read_bytes()).digest(), path)
-    together = {digest: path for album in albums.values() for digest, path in album.items()}
+    ordered = [albums[folder] for folder in sorted(albums, key=lambda folder: folder.name != USUAL)]
+    together = {digest: path for album in ordered for digest, path in album.items()}
     if len(together) < count:
         raise TalewrightError(
             f"An album of {count} needs as many distinct photos, and there are {len(together)}."
             " Give more folders, or other --photos."
         )
-    enough = [album for album in (*albums.values(), together) if len(album) >= count]
+    enough = [album for album in (*ordered, together) if len(album) >= count]
     return list(min(enough, key=lambda album: len(album) != count).values())[:count]
 
 

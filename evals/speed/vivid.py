@@ -1,4 +1,7 @@
-"""VIVID's five steps, once each and with fixed limits, on whatever answers. The prompts are the quality baseline's."""
+"""VIVID's five steps, once each and with fixed limits, on whatever answers.
+
+The prompts are the quality baseline's, except that one call revises the whole album.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -30,7 +33,6 @@ class Vivid:
         self._ask, self._job, self._together = ask, job, together
         self._pictures = [Picture(str(path), cache(partial(_downsized, path))) for path in job.photos]
         self._replies: list[Reply] = []
-        self._seed = job.seed
         self._step = ""
         self._first_words: float | None = None
         self._start = perf_counter()
@@ -58,9 +60,7 @@ class Vivid:
             for text, picture in zip(texts, self._pictures, strict=True)
         ]
         seen = await self._each("recaption", looks)
-        prompts = [filled("baseline_revise", story=text, seen=one) for text, one in zip(texts, seen, strict=True)]
-        revised = await self._each("revise", [self._sampled(prompt, _PASSAGE_TOKENS) for prompt in prompts])
-        texts = [new or old for new, old in zip(revised, texts, strict=True)]
+        texts = await self._whole("revise", filled("peer_revise", stories=texts, seen=seen), texts)
         return await self._whole("join", filled("baseline_join", stories=texts), texts)
 
     async def _each(self, step: str, requests: Sequence[Request]) -> list[str]:
@@ -74,12 +74,9 @@ class Vivid:
     async def _whole(self, step: str, prompt: str, before: Sequence[str]) -> list[str]:
         """One call for the album. A photo that the writer skips keeps the text that it had."""
         self._step = step
-        reply = await self._one(self._sampled(prompt, _PASSAGE_TOKENS * len(before)))
+        tokens = _PASSAGE_TOKENS * len(before)
+        reply = await self._one(Request(prompt, max_tokens=tokens, temperature=_TEMPERATURE, seed=self._job.seed))
         return [new or old for new, old in zip(numbered(reply, len(before)), before, strict=True)]
-
-    def _sampled(self, prompt: str, tokens: int) -> Request:
-        self._seed += 1
-        return Request(prompt, max_tokens=tokens, temperature=_TEMPERATURE, seed=self._seed)
 
     async def _one(self, request: Request) -> str:
         self._replies.append(reply := await self._ask(request, self._heard))

@@ -21,7 +21,7 @@ def answer(body):
         return "1. We set out.\n2. Then we ate."
     if "These captions" in prompt:
         return "1. First draft.\n2. Second draft."
-    return "A wall." if has_picture(body) else "We went home."
+    return "A wall." if has_picture(body) else "1. One.\n2. Two.\n3. We went home."
 
 
 @pytest.fixture
@@ -43,11 +43,12 @@ def pictures(chats):
 async def test_the_peer_takes_five_steps_with_their_limits(job, server):
     result = await peer.tell(job, together=False)
     steps = [(body["max_tokens"], has_picture(body)) for body in server.chats]
-    assert steps == [*[(40, True)] * 3, (240, False), *[(60, True)] * 3, *[(80, False)] * 3, (240, False)]
+    assert steps == [*[(40, True)] * 3, (240, False), *[(60, True)] * 3, (240, False), (240, False)]
     assert "A day with Ana" in prompt_of(server.chats[3])
     assert "Second draft." in prompt_of(server.chats[5])
+    assert "2. Second draft.\nIts photo shows: A wall." in prompt_of(server.chats[7])
     assert result.passages == ("We set out.", "Then we ate.", "We went home.")
-    assert (result.usage.calls, result.usage.tokens_in, result.words) == (11, 121, 9)
+    assert (result.usage.calls, result.usage.tokens_in, result.words) == (9, 99, 9)
     assert result.usage.first_words_seconds <= result.usage.seconds
 
 
@@ -55,19 +56,19 @@ async def test_the_concurrent_peer_has_each_photo_s_call_under_way_at_once(job, 
     all_three = threading.Barrier(3, timeout=20)
 
     def when_all_are_here(body):
-        if body["max_tokens"] <= 80:
+        if body["max_tokens"] <= 60:
             all_three.wait()
         return answer(body)
 
     server.answer = when_all_are_here
     result = await peer.tell(job, together=True)
-    assert (result.failure, result.usage.calls) == ("", 11)
+    assert (result.failure, result.usage.calls) == ("", 9)
 
 
 async def test_the_server_can_reuse_a_photo_within_a_run_and_nothing_from_another(job, server):
     await peer.tell(job, together=False)
     await peer.tell(job, together=False)
-    first, second = pictures(server.chats[:11]), pictures(server.chats[11:])
+    first, second = pictures(server.chats[:9]), pictures(server.chats[9:])
     assert first[:3] == first[3:]
     assert not set(first) & set(second)
     assert all(body["cache_prompt"] == has_picture(body) for body in server.chats)
@@ -152,6 +153,10 @@ def test_a_folder_of_the_right_size_is_the_album_and_copies_do_not_count(album, 
         albums.chosen([tmp_path, album], 6)
     with pytest.raises(TalewrightError, match="no JPEG"):
         albums.chosen([tmp_path / "missing"], 1)
+
+
+def test_the_usual_album_comes_first(shared_data):
+    assert {path.parent.name for path in albums.chosen([shared_data], 9)} == {albums.USUAL}
 
 
 def test_an_enlarged_photo_keeps_its_date_and_has_a_camera_s_size(album, tmp_path):
