@@ -1,7 +1,8 @@
 """Saving a message and its files, before any model runs."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import partial
+from pathlib import Path
 
 from agent.context import TurnContext
 from agent.rerun import documents_again
@@ -12,11 +13,12 @@ from story.base import new_id
 from story.errors import LimitError, NotFoundError
 from story.history import line
 from story.moments import with_added
+from story.photo import Photo
 from story.turn import Turn
 from tools.past import Past
 
 
-def take_in(context: TurnContext) -> None:
+def take_in(context: TurnContext, on_photo: Callable[[], object] = lambda: None) -> None:
     """Blocks while photos are read. It raises only if the message was not saved."""
     store, message = context.store, context.message
     if len(message.text) > limits.MESSAGE_CHARACTERS:
@@ -31,8 +33,13 @@ def take_in(context: TurnContext) -> None:
     context.bench.past = Past(turns, parent, store.story)
     story = context.bench.past.story
     files = read_documents(message.uploads)
+
+    def keep(photo: Photo, original: Path, preview: bytes) -> None:
+        store.keep_photo(context.conversation, photo, original, preview)
+        on_photo()
+
     try:
-        intake = read_uploads(files.others, partial(store.keep_photo, context.conversation))
+        intake = read_uploads(files.others, keep)
         sent = tuple({photo.id: photo for photo in (*message.photos, *intake.photos)}.values())
         story = with_added(story, sent)
         if len(photos := story.album()) > limits.PHOTOS_A_CONVERSATION:

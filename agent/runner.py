@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import AsyncGenerator
 from contextlib import suppress
+from functools import partial
 
 from langsmith import tracing_context
 
@@ -40,7 +41,10 @@ async def _run(context: TurnContext) -> None:
     with context.store.turn_lock(context.conversation):
         if context.message.uploads:
             bench.emit(Progress("Reading the files"))
-        intake = asyncio.ensure_future(asyncio.to_thread(take_in, context))
+        has_photo = asyncio.Event()
+        on_photo = partial(asyncio.get_running_loop().call_soon_threadsafe, has_photo.set)
+        intake = asyncio.ensure_future(asyncio.to_thread(take_in, context, on_photo))
+        loading = asyncio.create_task(_load_ahead(context, has_photo))
         try:
             await asyncio.shield(intake)
             bench.emit(Started(context.turn, bench.story))
@@ -51,7 +55,19 @@ async def _run(context: TurnContext) -> None:
                 await intake
                 context.finish("stopped", ['Stopped. What was finished is kept: say "continue" for the rest.'])
             raise
+        finally:
+            loading.cancel()
     bench.emit(Finished(context.turn, bench.story))
+
+
+async def _load_ahead(context: TurnContext, has_photo: asyncio.Event) -> None:
+    """Photos to be told will need the models, which can load while the rest are read. A paid job may ask first."""
+    message = context.message
+    told = [call.name == "tell_album" for call in message.calls] or [not message.text.lstrip().startswith("/")]
+    if any(told) and not context.models.settings.paid():
+        await has_photo.wait()
+        with suppress(TalewrightError):  # The tool that needs them reports it.
+            await context.models.load()
 
 
 async def _work(context: TurnContext) -> None:

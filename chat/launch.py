@@ -8,6 +8,7 @@ from pathlib import Path
 
 from dotenv import dotenv_values
 
+from backends.imports import import_for_good
 from chat.guard import HOST
 from chat.scratch import Scratch
 from chat.studio import Studio
@@ -29,6 +30,7 @@ def serve(port: int | None, open_browser: bool) -> None:
                     del os.environ[name]
             # Otherwise importing Chainlit writes into the current folder and reads its .env.
             os.environ.update(CHAINLIT_APP_ROOT=str(scratch.folder), PYTHON_DOTENV_DISABLED="1")
+            import_for_good("chat.assembly")
             import uvicorn
 
             from chat.assembly import assemble

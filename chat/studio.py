@@ -5,12 +5,15 @@ import logging
 from importlib import import_module
 from pathlib import Path
 
+from backends.imports import import_for_good
 from backends.models import Models
 from store.settings import has_settings, load_settings, save_settings, saved_settings
 from store.store import Store
 from story.errors import TalewrightError
 from story.events import Progress
 from story.settings import Settings
+
+_STARTING = Progress("Getting the models ready")
 
 
 class Studio:
@@ -25,8 +28,11 @@ class Studio:
 
     async def warm_up(self) -> None:
         """Gets ready for the first message. Nothing is downloaded until the user has chosen."""
-        await asyncio.to_thread(import_module, "agent.runner")
-        if self._preload is None and (has_settings(self.home) or not await asyncio.to_thread(self.models.downloads)):
+        wanted = has_settings(self.home) or not await asyncio.to_thread(self.models.downloads)
+        if wanted and self._preload is None:
+            self.loading = _STARTING
+        await asyncio.to_thread(import_for_good, "agent.runner")
+        if wanted and self._preload is None:
             self.preload()
 
     async def choose(self, settings: Settings) -> None:
@@ -40,7 +46,7 @@ class Studio:
     def preload(self) -> None:
         if self._preload:
             self._preload.cancel()
-        self.loading, self.notices = Progress("Getting the models ready"), ()
+        self.loading, self.notices = _STARTING, ()
         self._preload = asyncio.create_task(self._load())
 
     async def _load(self) -> None:

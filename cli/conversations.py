@@ -16,7 +16,7 @@ def open_store() -> closing[Store]:
 
 def find(store: Store, start: str) -> Conversation:
     """The conversation with this id, or the only one whose id starts so."""
-    matches = [found for found in store.conversations() if start and found.id.startswith(start)]
+    matches = store.conversations(id_start=start) if start else []
     matches = [found for found in matches if found.id == start] or matches
     if not matches:
         raise NotFoundError(f"There is no conversation {start!r}. `talewright list` shows the ids.")

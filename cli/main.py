@@ -5,9 +5,9 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from typing import NoReturn
 
+from backends.imports import import_for_good
 from cli.output import complain
 from story.errors import TalewrightError
 
@@ -44,9 +44,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # A pipe on Windows, or under a legacy locale, would get a code page that cannot hold every name.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    # Pydantic would read the metadata of every installed package, in search of plugins that we have no use for.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:
         args = parse(sys.argv[1:] if argv is None else argv)
-        status: int = import_module(f"cli.{args.command}").run(args)
+        status: int = import_for_good(f"cli.{args.command}").run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -77,7 +79,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if name == chosen:
-            import_module(f"cli.{name}").add_arguments(command)
+            import_for_good(f"cli.{name}").add_arguments(command)
             # Without a default, or it would overwrite a --json given before the command.
             command.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help=json_help)
     return parser.parse_args(words)

@@ -1,6 +1,7 @@
 """`talewright replay`: the recorded turns, each with what it did to the story."""
 
 import argparse
+from contextlib import closing
 
 from cli import arguments
 from cli.conversations import find, open_store
@@ -34,21 +35,27 @@ def run(args: argparse.Namespace) -> int:
 
             converse(store, new_id(), messages_again(store, conversation_id, args.seed), output)
         else:
-            _step_through(store, store.turns(conversation_id), output)
+            _step_through(store, conversation_id, output)
     return 0
 
 
-def _step_through(store: Store, turns: list[Turn], output: Output) -> None:
+def _step_through(store: Store, conversation_id: str, output: Output) -> None:
+    turns = store.turns(conversation_id)
     current = {turn.number for turn in line(turns)}
-    story = Story()
-    for turn in turns:
-        if (turn.parent or 0) != turn.number - 1:
-            story = store.story(turns[turn.parent - 1]) if turn.parent else Story()
-        before, story = story, store.story(turn)
-        abandoned = turn.number not in current
-        opening = ("\n" if turn.number > 1 else "") + f"{_heading(turn, abandoned)}\n{message_of(turn)}"
-        text = "\n\n".join(filter(None, [opening, outcome_of(turn, before, story)]))
-        output.result(as_record(turn, story, turns) | {"abandoned": abandoned}, text, wrap=True)
+    before = Story()
+    with closing(store.stories(conversation_id)) as stories:
+        for turn, story in zip(turns, stories, strict=False):  # Another process may have added a turn meanwhile.
+            abandoned = turn.number not in current
+            if output.as_json:
+                output.result(as_record(turn, story, turns) | {"abandoned": abandoned}, "")
+                continue
+            if (turn.parent or 0) != turn.number - 1:
+                before = store.story(turns[turn.parent - 1]) if turn.parent else Story()
+            opening = ("\n" if turn.number > 1 else "") + f"{_heading(turn, abandoned)}\n{message_of(turn)}"
+            output.result(
+                {}, "\n\n".join(filter(None, [opening, outcome_of(turn, before, story), turn.usage.text])), wrap=True
+            )
+            before = story
 
 
 def _heading(turn: Turn, abandoned: bool) -> str:

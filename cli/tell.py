@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
+from backends.imports import import_for_good
 from cli import arguments
 from cli.book_options import BookOptions, add_book_options
 from cli.conversations import how_to_continue, open_store
@@ -42,6 +43,7 @@ def run(args: argparse.Namespace) -> int:
     message = Message(args.brief, tuple(args.paths), calls=(call,), seed=args.seed)
     with open_output(args.json) as output:
         _need_a_photo(args.paths)
+        import_for_good("agent.runner")
         from agent.consent import GO_AHEAD, waiting
         from cli.turns import converse
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import aclosing
 from pathlib import Path
 
+from backends.imports import import_for_good
 from backends.models import Models
 from cli.conversations import how_to_continue
 from cli.exchange import message_of, outcome_of, plan_of
@@ -79,6 +80,8 @@ async def _converse(
             output.result(record, _echoed(turn, outcome, index, len(messages)), wrap=True)
             for path in () if output.as_json else paths.values():
                 output.result({}, f"Wrote {path}")  # Unwrapped, so that it can be copied.
+            if turn.usage.text:
+                note(turn.usage.text)
         if turn.status != "done":
             where = f"Message {index + 1} of {len(messages)} failed: " if len(messages) > 1 else ""
             raise TalewrightError(f"{where}{turn.reply} {how_to_continue(conversation_id)}")
@@ -99,7 +102,8 @@ async def _turn(store: Store, models: Models, conversation_id: str, message: Mes
     started = False
     try:
         with watching() as show:
-            from agent.runner import run_turn  # LangGraph takes seconds, which a mistyped command should not wait for.
+            import_for_good("agent.runner")  # LangGraph takes seconds, which a mistyped command should not wait for.
+            from agent.runner import run_turn
 
             async with aclosing(run_turn(store, models, conversation_id, message)) as events:
                 async for event in events:

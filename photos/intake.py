@@ -14,6 +14,7 @@ from photos.position import position_of
 from photos.sources import Source, cause_of, list_sources
 from photos.tags import camera_of, is_favourite
 from photos.taken import time_taken
+from photos.towns import town_at
 from story.errors import LimitError, PhotoError
 from story.limits import PHOTOS_A_MESSAGE
 from story.photo import Photo, Rejected, Upload
@@ -113,8 +114,6 @@ def _described(read: _Read) -> Photo:
         starred=is_favourite(tags),
     )
     if position := position_of(tags):
-        from photos.towns import town_at  # An album without GPS should not wait for numpy.
-
         photo = photo.but(latitude=position[0], longitude=position[1])
         if town := town_at(*position):
             photo = photo.but(place=town.name, place_km=town.km, country=town.country)

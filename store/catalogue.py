@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, exists, insert, select, update
+from sqlalchemy import Connection, exists, func, insert, select, update
 
 from store import search
 from store.schema import conversations
@@ -33,8 +33,11 @@ def owned(connection: Connection, owner: str, conversation_id: str) -> Entry:
     return Entry.model_validate(dict(row))
 
 
-def listed(connection: Connection, owner: str, words: str) -> list[Conversation]:
+def listed(connection: Connection, owner: str, words: str, id_start: str) -> list[Conversation]:
     query = select(conversations).where(conversations.c.owner == owner, conversations.c.turns > 0)
+    if id_start:  # LIKE would ignore case.
+        start = id_start.encode(errors="replace").decode()
+        query = query.where(func.substr(conversations.c.id, 1, len(start)) == start)
     rows = connection.execute(query.order_by(conversations.c.updated.desc())).mappings().all()
     found = search.narrowed(connection, {row["id"] for row in rows}, words)
     return [Entry.model_validate(dict(row)) for row in rows if row["id"] in found]

@@ -1,6 +1,6 @@
 """The rows of turns, and of the versions of the story that they point to."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from hashlib import sha256
 
 from sqlalchemy import Connection, delete, exists, insert, literal, select, update
@@ -21,6 +21,13 @@ def read_story(connection: Connection, turn: Turn) -> Story:
     current = select(turns.c.version).filter_by(conversation=turn.conversation, number=turn.number)
     query = select(versions.c.body).filter_by(conversation=turn.conversation, id=current.scalar_subquery())
     return Story.model_validate_json(connection.execute(query).scalar_one())
+
+
+def read_stories(connection: Connection, conversation_id: str) -> Iterator[Story]:
+    pointed_to = (versions.c.conversation == turns.c.conversation) & (versions.c.id == turns.c.version)
+    query = select(versions.c.body).join_from(turns, versions, pointed_to)
+    query = query.where(turns.c.conversation == conversation_id).order_by(turns.c.number)
+    return map(Story.model_validate_json, connection.scalars(query))
 
 
 def add_version(connection: Connection, conversation_id: str, story: Story) -> str:

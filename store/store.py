@@ -1,6 +1,6 @@
 """The only history: conversations, their turns, the story after each, and their photos."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Generator, Iterable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
@@ -61,10 +61,10 @@ class Store:
         with self._database.reading() as connection:
             return self._owned(connection, conversation_id)
 
-    def conversations(self, search: str = "") -> list[Conversation]:
+    def conversations(self, search: str = "", id_start: str = "") -> list[Conversation]:
         """Those with a turn, the latest first. A search looks in the title, the messages, the story and its cast."""
         with self._database.reading() as connection:
-            return catalogue.listed(connection, self.owner, search)
+            return catalogue.listed(connection, self.owner, search, id_start)
 
     def rename(self, conversation_id: str, title: str) -> None:
         """From now on the conversation keeps this name, whatever the story's title."""
@@ -150,6 +150,11 @@ class Store:
         with self._database.reading() as connection:
             self._owned(connection, turn.conversation)
             return records.read_story(connection, turn)
+
+    def stories(self, conversation_id: str) -> Generator[Story, None, None]:
+        """As each turn left it, by number, and one at a time. Close it, or read it to its end."""
+        with self._database.reading() as connection:
+            yield from records.read_stories(connection, self._owned(connection, conversation_id).id)
 
     def save(self, turn: Turn, story: Story) -> Turn:
         """Appends the next turn, or brings the running one up to date. Call it under `turn_lock`."""

@@ -48,6 +48,25 @@ def test_light_commands_import_no_heavy_library(saved, album):
     assert done.stdout.splitlines()[-1] == "[]", done.stderr
 
 
+def test_reading_photos_and_naming_their_towns_needs_neither_numpy_nor_the_database(album):
+    script = (
+        "import sys; from cli.main import main; from photos.towns import town_at; main(['photos', sys.argv[1]]);"
+        "print(town_at(48.86, 2.35).name, sorted({'numpy', 'sqlalchemy'} & set(sys.modules)))"
+    )
+    assert python(script, album).stdout.splitlines()[-1] == "Paris []"
+
+
+def test_a_change_by_rule_imports_no_torch_and_leaves_the_collector_on(saved):
+    saved("abc")
+    script = (
+        "import gc, sys; from cli.main import main;"
+        "print([main(['say', text, '--to', 'abc']) for text in ('/title Ours', 'undo')],"
+        " sorted({'torch', 'transformers'} & set(sys.modules)), gc.isenabled())"
+    )
+    done = python(script)
+    assert done.stdout.splitlines()[-1] == "[0, 0] [] True", done.stderr
+
+
 @pytest.mark.parametrize(
     ("words", "served"),
     [([], (None, True)), (["--no-browser"], (None, False)), (["chat", "--port", "8123"], (8123, True))],

@@ -31,4 +31,11 @@ def test_no_town_in_open_country(position):
 
 
 def test_the_quick_reader_misses_no_record_of_the_library():
-    assert len(towns._gazetteer().names) == towns._DATA.read_bytes().count(b'"geonameid"') > 100_000
+    data = towns._DATA.read_bytes()
+    records = towns._RECORD.findall(data)
+    assert len(records) == data.count(b'"geonameid"') > 100_000
+    for degree in "43", "0", "-0":
+        assert len(towns._along(degree)) == sum(record[1].partition(b".")[0] == degree.encode() for record in records)
+    assert all(b"." in record[1] and b"e" not in record[1] for record in records)
+    widest = towns._radius(max(int(record[4]) for record in records))
+    assert widest + towns.NEAR_KM < towns._distance((0, 0), (towns._REACH_DEGREES, 0))
