@@ -25,6 +25,8 @@ from story.turn import Turn
 
 _PHOTOS_SHOWN = 8
 _PICTURES_SHOWN = 6
+_TURNS_SHOWN = 30
+"""Beside the first, until the rest are asked for. Chainlit draws every message again whenever one is sent."""
 _CHANGES_SHOWN = 20
 """Each costs two stories read. Older replies lead to replay, which has theirs."""
 
@@ -77,6 +79,7 @@ class Exchange:
             number=turn.number,
             status=turn.status,
             text="My suggestions are in the story." if in_editor else turn.reply,
+            usage=turn.usage.text,
             planned=turn.planned,
             quiet=is_quiet(turn.calls, turn.planned),
             choices=[choice.label for choice in turn.choices if choice.calls not in redraws and not in_editor],
@@ -91,6 +94,10 @@ class Exchange:
     def panel(self, props: dict[str, Any]) -> ElementDict:
         """It hangs on the first reply, and so is there for as long as the conversation is on the page."""
         return self._element(f"{self.turn}-reply", "Panel", {"conversation": self.conversation, **props})
+
+    def fold(self, count: int) -> ElementDict:
+        """Stands for the turns after this one that are not on the page."""
+        return self._element(f"{self.turn}-reply", "Fold", {"conversation": self.conversation, "count": count})
 
     def _step(self, step: str, kind: Literal["user_message", "assistant_message"], name: str, text: str) -> StepDict:
         return StepDict(id=step, threadId=self.conversation, type=kind, name=name, output=text, createdAt=self.created)
@@ -107,17 +114,24 @@ class Exchange:
         )
 
 
-def transcript(store: Store, conversation_id: str, last: int | None = None) -> tuple[list[StepDict], list[ElementDict]]:
-    """The branch that leads to turn `last`, by default the current one."""
+def transcript(
+    store: Store, conversation_id: str, last: int | None = None, whole: bool = False
+) -> tuple[list[StepDict], list[ElementDict]]:
+    """The branch that leads to turn `last`, by default the current one. The middle of a long one is folded away."""
     branch = line(store.turns(conversation_id), last)
-    steps = [step for turn in branch for step in Exchange.of(turn).steps(turn.text)]
-    return steps, elements_of(store, branch, len(branch)) if branch else []
+    folded = 0 if whole or len(branch) <= 2 * _TURNS_SHOWN else len(branch) - 1 - _TURNS_SHOWN
+    shown = [*branch[:1], *branch[1 + folded :]]
+    steps = [step for turn in shown for step in Exchange.of(turn).steps(turn.text)]
+    elements = elements_of(store, branch, shown) if branch else []
+    return steps, [*elements, Exchange.of(branch[0]).fold(folded)] if folded else elements
 
 
-def elements_of(store: Store, branch: Sequence[Turn], count: int) -> list[ElementDict]:
-    """The panel, and what the last `count` turns show."""
+def elements_of(store: Store, branch: Sequence[Turn], wanted: Sequence[Turn]) -> list[ElementDict]:
+    """The panel, and what those turns of the branch show."""
     elements = [panel_element(store, branch)]
-    for turn, parent in with_parents(branch)[-count:]:
+    parents = {turn.number: parent for turn, parent in with_parents(branch)}
+    for turn in wanted:
+        parent = parents[turn.number]
         exchange = Exchange.of(turn)
         change = change_in(store, turn, parent) if turn in branch[-_CHANGES_SHOWN:] else None
         changed = turn.version != parent.version if parent else store.story(turn) != Story()

@@ -10,6 +10,7 @@ from story.base import Frozen
 from story.edition import Handout
 from story.photo import Document, Photo, Rejected, Upload
 from story.rating import Rating
+from story.text import counted
 
 LOCAL_OWNER = "local"
 """The owner of every conversation on a computer without accounts."""
@@ -60,6 +61,13 @@ class Usage(Frozen):
     seconds: float = 0
     """Without loading the models."""
     first_words_seconds: float | None = None
+
+    @property
+    def text(self) -> str:
+        """Empty where no model wrote, judged or painted."""
+        tokens = f"{self.tokens_in:,} tokens in, {self.tokens_out:,} out · {counted(self.calls, 'call')}"
+        painted = f"{counted(self.pictures, 'picture')} painted"
+        return " · ".join(text for text, count in ((tokens, self.calls), (painted, self.pictures)) if count)
 
 
 class Turn(Frozen):

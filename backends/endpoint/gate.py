@@ -7,8 +7,8 @@ from time import monotonic
 from urllib.parse import urlsplit
 from weakref import WeakValueDictionary
 
-MANY = 64
-"""The checks of an album's drafts go in about one wave."""
+MANY = 100
+"""So that the questions on nine drafts, some eight on each, go in one wave."""
 FEW = 4
 """For a server that works through a queue, where a long wait would look like no answer."""
 _NARROW_SECONDS = 600

@@ -1,6 +1,7 @@
 // The two halves of a turn (see transcript.py): the files that were sent, and the reply.
 import { act } from "./actions.js";
 import { Change } from "./change.js";
+import { ask } from "./common.js";
 import { Problem, Tool, Working } from "./controls.js";
 import { Files } from "./files.js";
 import { shapeOf } from "./moment.js";
@@ -51,6 +52,7 @@ export function Reply({ conversation, turn, status, text, sendUserMessage, ...re
         isLast &&
         h("button", { className: "tw-button", onClick: () => sendUserMessage("continue") }, "Continue"),
       h(Steps, { steps: running ? live.steps.slice(0, -1) : live.steps }),
+      recorded.usage && h("small", { className: "tw-usage" }, recorded.usage),
     ),
     shown.length > 0 && h(Shown, { conversation, shown, more: recorded.more }),
     recorded.files?.length > 0 && h(Files, { conversation, files: recorded.files }),
@@ -59,6 +61,17 @@ export function Reply({ conversation, turn, status, text, sendUserMessage, ...re
     recorded.number &&
       h("button", { className: "tw-earlier", "data-changed": recorded.changed, onClick: () => openPanel(conversation, isLast ? undefined : number) },
         isLast ? "Open the story" : "The story at this point"),
+  );
+}
+
+export function Fold({ conversation, count }) {
+  const [problem, setProblem] = React.useState("");
+  const unfold = () => ask(`/stories/${conversation}/unfold`, {}).catch((error) => setProblem(error.message));
+  return h(
+    "div",
+    { className: "tw-between" },
+    h("button", { className: "tw-button", onClick: unfold }, `Show the ${count} turns in between`),
+    h(Problem, { text: problem }),
   );
 }
 

@@ -10,12 +10,13 @@ from PIL import Image
 
 from backends.base import Picture, Request
 from backends.endpoint import client
-from backends.endpoint.model import AT_ONCE, connect
+from backends.endpoint.model import connect
 from backends.trial import PICTURE
 from story.errors import ModelError
 from story.settings import ModelChoice
 from tests.mock_endpoint import Failure, MockEndpoint, Stream, prompt_of, text_only
 
+AT_ONCE = 3
 KEY = "sk-very-secret-0123456789"
 STORY = Request("Tell a story.")
 
@@ -53,13 +54,13 @@ async def test_requests_run_together_up_to_the_limit(server):
         running.pop()
         return "Done."
 
-    await (await opened(server, answer)).write([STORY] * (2 * AT_ONCE))
+    await (await opened(server, answer, at_once=AT_ONCE)).write([STORY] * (2 * AT_ONCE))
     assert max(counts) == AT_ONCE
 
 
 async def test_cancelling_frees_the_slots(server):
     hold, started = threading.Event(), asyncio.Event()
-    model = await opened(server, Stream("Once upon", hold=hold))
+    model = await opened(server, Stream("Once upon", hold=hold), at_once=AT_ONCE)
     task = asyncio.create_task(model.write([STORY] * AT_ONCE, lambda *_: started.set()))
     await started.wait()
     task.cancel()

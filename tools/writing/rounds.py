@@ -85,20 +85,25 @@ async def write_passages(bench: Bench, works: Sequence[Work], keep: Callable[[Se
 
 async def _look_again(bench: Bench, texts: Sequence[tuple[Work, str]]) -> None:
     found = await look_again(bench, [(work.beat.photo, text) for work, text in texts])
-    for (work, _), notes in zip(texts, found, strict=True):
+    for (work, text), notes in zip(texts, found, strict=True):
         work.fresh_notes = notes
+        work.looked_for.update(heads(text))
 
 
 async def _checked(
     bench: Bench, writer: Model, works: Sequence[Work], drafts: Sequence[Draft], round_: int
 ) -> list[Reviewed]:
-    """At endpoints, a photo whose draft is bound for another round is looked at again while the draft is checked."""
+    """At endpoints, the look that the next round needs is taken beside the check."""
     last = round_ == REVISIONS
     if last or is_primed(writer) or "recaption" in bench.without or not bench.at_endpoint("vision", "writer"):
         return await review(bench, drafts)
     for work, draft in zip(works, drafts, strict=True):
         work.looked_ahead = not work.given and (not round_ or edit_ratio(work.text, draft.text) >= SETTLED)
-    ahead = [(work, draft.text) for work, draft in zip(works, drafts, strict=True) if work.looked_ahead]
+    ahead = [
+        (work, draft.text)
+        for work, draft in zip(works, drafts, strict=True)
+        if work.looked_ahead and not (round_ and work.looked_for.issuperset(heads(draft.text)))
+    ]
     reviews, _ = await side_by_side(review(bench, drafts), _look_again(bench, ahead))
     return reviews
 

@@ -52,7 +52,9 @@ class Work:
     fresh_notes: str = ""
     """From the latest look at the photo."""
     looked_ahead: bool = False
-    """That look was taken while the latest draft was being checked."""
+    """The latest draft needs no further look: it had one while it was being checked, or names nothing new."""
+    looked_for: set[str] = field(default_factory=set)
+    """The things in the texts that have guided a look."""
     beginnings: list[str] = field(default_factory=list)
     ending: str = ""
     """Sentences about the occasion, for the story's first and last passage."""
