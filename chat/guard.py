@@ -31,7 +31,7 @@ _OPEN = {
     "POST": (
         _SOCKET,
         r"/set-session-cookie|/project/(threads|file)|/models/(list|try|choose)",
-        rf"/stories/{ID}/(actions|stop|\d{{1,9}}/branch)|/import",
+        rf"/stories/{ID}/(actions|stop|unfold|\d{{1,9}}/branch)|/import",
     ),
     "PUT": (r"/project/thread",),
     "DELETE": (r"/project/thread",),

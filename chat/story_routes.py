@@ -24,20 +24,7 @@ _CLOCKWISE = {90: Image.Transpose.ROTATE_270, 180: Image.Transpose.ROTATE_180, 2
 def router(store: Store, running: Turns) -> APIRouter:
     routes = APIRouter()
     routes.include_router(files.router(store))
-
-    @routes.get("/photos/{photo_id}")
-    def photo(photo_id: str, rotation: int = 0, small: bool = False) -> Response:
-        """Always the preview: any browser can show it, and it has no metadata."""
-        if not store.owns_photo(photo_id):
-            raise NotFoundError("There is no such photo.")
-        if rotation not in _CLOCKWISE and not small:
-            return FileResponse(store.files.preview(photo_id))
-        with Image.open(store.files.preview(photo_id)) as upright:
-            if small:
-                upright.thumbnail((_SMALL_EDGE, _SMALL_EDGE))
-            turned = upright.transpose(_CLOCKWISE[rotation]) if rotation in _CLOCKWISE else upright
-            turned.save(jpeg := BytesIO(), "JPEG", quality=90)
-        return Response(jpeg.getvalue(), media_type="image/jpeg")
+    routes.include_router(_photo_router(store))
 
     @routes.get("/characters")
     def characters() -> list[dict[str, str]]:
@@ -54,6 +41,11 @@ def router(store: Store, running: Turns) -> APIRouter:
     @routes.post("/stories/{conversation_id}/stop", status_code=204)
     async def stop(conversation_id: str) -> None:
         await running.stop(conversation_id)
+
+    @routes.post("/stories/{conversation_id}/unfold", status_code=204)
+    async def unfold(conversation_id: str) -> None:
+        await running.make_way(conversation_id)
+        await running.redraw(conversation_id, whole=True)
 
     @routes.get("/stories/{conversation_id}/turns")
     def turns(conversation_id: str) -> list[dict[str, Any]]:
@@ -72,5 +64,25 @@ def router(store: Store, running: Turns) -> APIRouter:
     @routes.post("/stories/{conversation_id}/{number:int}/branch")
     def branch(conversation_id: str, number: int) -> dict[str, str]:
         return {"conversation": store.branch(conversation_id, number)}
+
+    return routes
+
+
+def _photo_router(store: Store) -> APIRouter:
+    routes = APIRouter()
+
+    @routes.get("/photos/{photo_id}")
+    def photo(photo_id: str, rotation: int = 0, small: bool = False) -> Response:
+        """Always the preview: any browser can show it, and it has no metadata."""
+        if not store.owns_photo(photo_id):
+            raise NotFoundError("There is no such photo.")
+        if rotation not in _CLOCKWISE and not small:
+            return FileResponse(store.files.preview(photo_id))
+        with Image.open(store.files.preview(photo_id)) as upright:
+            if small:
+                upright.thumbnail((_SMALL_EDGE, _SMALL_EDGE))
+            turned = upright.transpose(_CLOCKWISE[rotation]) if rotation in _CLOCKWISE else upright
+            turned.save(jpeg := BytesIO(), "JPEG", quality=90)
+        return Response(jpeg.getvalue(), media_type="image/jpeg")
 
     return routes

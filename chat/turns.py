@@ -68,8 +68,8 @@ class Turns:
         if (earlier := self._running.get(conversation_id)) and earlier.ending:
             await asyncio.wait([earlier.task])
 
-    async def redraw(self, conversation_id: str, last: int | None = None) -> None:
-        shown = await asyncio.to_thread(transcript, self._studio.store, conversation_id, last)
+    async def redraw(self, conversation_id: str, last: int | None = None, whole: bool = False) -> None:
+        shown = await asyncio.to_thread(transcript, self._studio.store, conversation_id, last, whole)
         await Tabs(conversation_id).replace(*shown)
 
     async def run(
@@ -184,7 +184,7 @@ def _recorded(store: Store, exchange: Exchange, cause: str) -> list[ElementDict]
     *earlier, turn = line(turns, number)
     if cause and turn.status != "failed":
         turn = turn.but(status="failed", reply=cause)
-    return elements_of(store, [*earlier, turn], 1)
+    return elements_of(store, [*earlier, turn], [turn])
 
 
 def _panel(store: Store, conversation_id: str) -> ElementDict:

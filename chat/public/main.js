@@ -4,14 +4,14 @@ import { startModelBar } from "./models.js";
 import { Panel } from "./panel.js";
 import { adopt, h } from "./react.js";
 import { hasUnsavedText, receive } from "./state.js";
-import { Photos, Reply } from "./turn.js";
+import { Fold, Photos, Reply } from "./turn.js";
 
 // What Chainlit's own page sets in inline scripts.
 window.global = window;
 window.transports = ["websocket"];
 localStorage["vite-ui-theme"] ??= "system";
 
-const views = { Panel, Photos, Reply };
+const views = { Fold, Panel, Photos, Reply };
 
 window.talewright = (theirs, props, actions) => {
   adopt(theirs);

@@ -164,3 +164,20 @@ def test_a_page_that_connects_twice_still_gets_its_conversation(chat, saved, pag
         }"""
     )
     assert "resume_thread" in heard
+
+
+def test_the_middle_of_a_long_conversation_is_folded_until_it_is_asked_for(chat, saved, page, tmp_path):
+    story = told(saved, "lengthy", tmp_path)
+    for number in range(2, 62):
+        record(saved, "lengthy", f"Message {number}", story, reply=f"Reply {number}.")
+    enter(page, chat, "lengthy")
+    remarks = page.locator(".tw-reply .tw-remark")
+    expect(remarks).to_have_text(["Here it is.", *(f"Reply {number}." for number in range(32, 62))])
+    send(page, "/title Four Walls")
+    ended(page, turn=32)
+    expect(page.locator(".tw-book h2")).to_have_text("Four Walls")
+    button(page, "Show the 30 turns in between").click()
+    expect(remarks).to_have_count(62)
+    expect(remarks.nth(1)).to_have_text("Reply 2.")
+    expect(page.locator(".tw-between")).to_have_count(0)
+    assert book_in(page) == book_in_store(saved, "lengthy")

@@ -45,9 +45,9 @@ def test_a_long_conversation_ships_one_story_and_serves_the_others_on_request(cl
         record(saved, "long", "Again", story.but(title=f"Title {number}"))
     record(saved, "long", "Thanks", story.but(title="Title 199"))
     shown = replies(client, "long")
-    assert [reply["changed"] for reply in shown] == [False, *[True] * 198, False]
+    assert [reply["changed"] for reply in shown] == [False, *[True] * 29, False]
     assert client.get("/project/thread/long").text.count("A passage of some length.") == 2  # Its text and its runs.
-    assert shown[198]["change"]["edits"][0]["parts"] == [["same", "Title "], ["removed", "198"], ["added", "199"]]
+    assert shown[-2]["change"]["edits"][0]["parts"] == [["same", "Title "], ["removed", "198"], ["added", "199"]]
     assert client.get("/stories/long/7").json()["book"]["title"] == "Title 7"
     assert [client.get(f"/stories/long/{number}").status_code for number in (0, 201)] == [404, 404]
 
