@@ -53,8 +53,8 @@ class Studio:
         try:
             self.notices = (await self.models.load(self._note)).notices
             self.loading = None
-            planner = await asyncio.to_thread(import_module, "agent.planning.planner")
-            await planner.warm_up(self.models)
+            warming = await asyncio.to_thread(import_module, "agent.warming")
+            await warming.warm_up(self.models)
         except TalewrightError as error:
             self.notices = (*self.notices, str(error))
         except Exception:

@@ -51,7 +51,8 @@ if [ -z "${UV_TORCH_BACKEND:-}" ] && [ -f .venv/torch-backend ]; then
 fi
 
 # The pins are constraints, not a list to install: a CPU build of torch then brings no CUDA packages.
-set -- --python .venv/bin/python --constraints requirements.txt --editable .
+# Without bytecode, the first start takes three times as long, and so does every start where Python may not write it.
+set -- --python .venv/bin/python --compile-bytecode --constraints requirements.txt --editable .
 [ "$part" = app ] || set -- "$@" --group "$part"
 echo "Installing the pinned packages into .venv/"
 "$uv" pip install "$@" || fail "Could not install the packages; the cause is above. Run the command again to retry."

@@ -24,16 +24,20 @@ from tools.moments.fitting import fit, tally
 from tools.revising.length import FEWEST_WORDS
 from tools.revising.linking import offer_to_relink
 from tools.suggesting.pages import without_false_start
-from tools.writing.beats import Beat, plan
+from tools.writing.beats import plan
 from tools.writing.joining import join
 from tools.writing.placing import place_happenings, words_to_place
-from tools.writing.requests import notes_on
-from tools.writing.rounds import AT_ONCE, write_passages
+from tools.writing.requests import is_primed, notes_on
+from tools.writing.rounds import at_once, begin_passage, write_passages
 from tools.writing.titling import finding_title
 from tools.writing.work import Length, Work
 
 _ROUGH_SECONDS = 7
 """For a passage, until one has been timed: the small models on two cores."""
+_LONG_WAIT = 4
+"""Photos that have yet to be read."""
+_SEVERAL = 40
+"""Words that a passage aims at, if it is to have more than its first sentence."""
 
 
 @tool
@@ -95,7 +99,7 @@ async def tell(bench: Bench, photos: Sequence[Photo]) -> None:
     if brief.words and photos:
         # The user's own sentences count towards the length that they asked for.
         brief = brief.but(words=max(brief.words - words_to_place(bench, photos) // len(photos), FEWEST_WORDS))
-    groups = -(-len(photos) // AT_ONCE)
+    groups = -(-len(photos) // at_once(bench))
     for group in range(groups):
         start, end = len(photos) * group // groups, len(photos) * (group + 1) // groups
         await bench.roles()
@@ -103,11 +107,12 @@ async def tell(bench: Bench, photos: Sequence[Photo]) -> None:
         known = pace.seconds_a_passage(models) if pace else None
         left = len(photos) - start
         bench.emit(Estimate(left, left * (known or _ROUGH_SECONDS), measured=known is not None))
+        works = [Work(beats[photo.id], Length.of(brief), bench.story.brief) for photo in photos[start:end]]
+        if not group:
+            await _begin(bench, works)
         bench.emit(Progress("Looking at the photos", start, len(photos) if groups > 1 else 0))
         await describe(bench, photos[start:end])
-        await _tell_group(
-            bench, [beats[photo.id] for photo in photos[start:end] if _has_notes(bench.story, photo)], Length.of(brief)
-        )
+        await _tell_group(bench, [work for work in works if _has_notes(bench.story, work.beat.photo)])
         written = sum(bench.story.passage_of(photo.id) is not None for photo in photos[start:end])
         if pace and written and not bench.without:
             pace.note(models, written, max(bench.meter.usage().seconds - began, 0.01))
@@ -118,15 +123,26 @@ def _has_notes(story: Story, photo: Photo) -> bool:
     return bool(notes_on(story, photo).strip())
 
 
-async def _tell_group(bench: Bench, beats: Sequence[Beat], length: Length) -> None:
+async def _begin(bench: Bench, works: Sequence[Work]) -> None:
+    """Where photos are read one after another, the story's first sentence need not wait for them all."""
+    writer, first = (await bench.roles()).writer, works[0]
+    unread = sum(work.beat.photo.id not in bench.story.captions for work in works)
+    if is_primed(writer) and writer.abilities.batching and unread >= _LONG_WAIT and first.length.aim >= _SEVERAL:
+        bench.emit(Progress("Looking at the photos"))
+        await describe(bench, [first.beat.photo])
+        if _has_notes(bench.story, first.beat.photo):
+            await begin_passage(bench, first)
+
+
+async def _tell_group(bench: Bench, works: Sequence[Work]) -> None:
     told: set[str] = set()
 
     def keep(works: Sequence[Work]) -> None:
         told.update(work.beat.photo.id for work in works)
         bench.change(bench.story.with_passages([work.passage() for work in works]))
 
-    if beats:
-        await write_passages(bench, [Work(beat, length, bench.story.brief) for beat in beats], keep)
+    if works:
+        await write_passages(bench, works, keep)
         await join(bench, {passage.id for passage in bench.story.passages if told.intersection(passage.photos)})
 
 

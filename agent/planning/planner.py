@@ -20,7 +20,6 @@ from agent.planning.plan import Plan
 from agent.planning.rules import talk
 from agent.planning.wish import Wish
 from agent.planning.words import Word, Words
-from backends.models import Models
 from story.photo import Photo
 from story.turn import Choice, ToolCall, Turn
 from tools.bench import Bench
@@ -76,14 +75,6 @@ async def _in_words(bench: Bench, text: str, sent: bool, at: Situation, earlier:
     return (None if certain else await native.understand(bench, text, earlier)) or await embedded.understand(
         bench, invented or [(part, None) for part in parts], earlier
     )
-
-
-async def warm_up(models: Models) -> None:
-    """Does ahead of time what the first message would otherwise wait for."""
-    from agent.planning.classifier import prepared  # Imported late: it loads NumPy.
-
-    for fiction in (False, True):
-        await prepared(await models.embedder(), fiction)
 
 
 def _call(name: str, **args: str) -> Plan:

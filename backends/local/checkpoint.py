@@ -8,6 +8,7 @@ from math import sqrt
 from pathlib import Path
 from typing import Any
 
+import torch
 import transformers
 from PIL.Image import Image
 from torch import Tensor
@@ -48,6 +49,8 @@ class Checkpoint:
         self.device = hardware.device()
         self.dtype = hardware.number_type(self.device)
         self.eight_bit = int8.available(self.device)
+        self.kept_type = torch.float16 if self.eight_bit and self.dtype == torch.float32 else self.dtype
+        """For attention states that would take much memory. Beside 8-bit products, 16 bits lose nothing."""
         self.model = (AutoModelForImageTextToText if self.sees else AutoModelForCausalLM).from_pretrained(
             folder,
             trust_remote_code=False,

@@ -15,7 +15,7 @@ from backends.local.reading import read_texts
 from backends.local.tree import Branch, Prefix, Tree, read_prefix
 from backends.local.worker import Cancelled
 
-_CPU_BYTES = 420_000_000
+_CPU_BYTES = 500_000_000
 """The most attention states of one batch. A step reads the weights once for all its replies, so large batches pay."""
 _GPU_BYTES = 1_000_000_000
 _MOST_TOKENS = 8000
@@ -45,7 +45,8 @@ class Engine:
             ids = torch.tensor([checkpoint.tokens(".")[:1]], device=checkpoint.device)
             self._one_token = read_prefix(checkpoint.model, {"input_ids": ids}).states
         budget = _CPU_BYTES if checkpoint.device.type == "cpu" else _GPU_BYTES
-        self._batch_tokens = min(budget // self._one_token.nbytes, _MOST_TOKENS)
+        self._compact = self._one_token.to(checkpoint.kept_type)
+        self._batch_tokens = min(budget // self._compact.nbytes, _MOST_TOKENS)
         self._yes, self._no = (sorted({checkpoint.tokens(form)[0] for form in _forms(word)}) for word in ("yes", "no"))
         self._banned: dict[str, list[list[int]]] = {}
 
@@ -70,7 +71,9 @@ class Engine:
         return read_texts(self._checkpoint, self._tree, pairs, cancel)
 
     def _tree(self, size: int) -> Tree:
-        return Tree(self._checkpoint.model, self._one_token, size)
+        """Compact states must be widened at every step, so only a tree that needs them has them."""
+        roomy = size * self._one_token.nbytes <= self._batch_tokens * self._compact.nbytes
+        return Tree(self._checkpoint.model, self._one_token if roomy else self._compact, size)
 
     def _batches(
         self, requests: Sequence[Request], limit: int, writing: bool, cancel: Event

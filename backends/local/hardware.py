@@ -5,6 +5,9 @@ import sys
 
 import torch
 
+_MALLOC = {-1: 2**27, -2: 2**26, -3: 2**25}
+"""M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD."""
+
 
 def device() -> torch.device:
     if torch.cuda.is_available():
@@ -30,6 +33,13 @@ def accelerator_memory() -> int:
         case "mps":
             return torch.mps.recommended_max_memory()
     return 0
+
+
+def reuse_memory() -> None:
+    """glibc hands back each large tensor as it is freed, and faulting its pages in again can triple a step."""
+    if sys.platform == "linux" and (tune := getattr(ctypes.CDLL(None), "mallopt", None)):
+        for option, value in _MALLOC.items():
+            tune(option, value)
 
 
 def release_memory() -> None:

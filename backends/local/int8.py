@@ -1,27 +1,29 @@
-"""8-bit matrix products for x86 processors.
+"""Putting a model in 8 bits.
 
-At the batch sizes of an album they are about three times as fast as bfloat16 and ten times as fast as float32, in
-half and a quarter of the memory. A few huge activations would use up the 8-bit range of their token, so weights and
-inputs are both turned by the same orthogonal matrix first. That spreads the outliers and leaves the product as it was.
+At the batch sizes of an album that is about three times as fast as bfloat16 and ten times as fast as float32, in half
+and a quarter of the memory.
 """
 
 import platform
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import safe_open
 from torch import Tensor, nn
 from transformers import PreTrainedModel
+from transformers.models.llama.modeling_llama import LlamaDecoderLayer
 
+from backends.local.fused import FusedLayer
 from backends.local.hardware import release_memory
-from backends.local.kernels import best_kernel
+from backends.local.products import BLOCK, Product
 
-_BLOCK = 64
-_ROWS_AT_ONCE = 256
-"""Of a weight matrix, so that the work stays in the processor's cache."""
+_MOST_THREADS = 4
+"""Packing a matrix uses one core. Each thread holds a matrix three times over."""
 
 
 def available(on: torch.device) -> bool:
@@ -30,17 +32,26 @@ def available(on: torch.device) -> bool:
 
 @torch.no_grad()
 def convert(model: PreTrainedModel, folder: Path, dtype: torch.dtype) -> None:
-    """Puts the language model's linear layers in 8 bits, and all else but the token table in `dtype`."""
+    """Puts the linear layers in 8 bits, and all else but the token table in `dtype`."""
     head = model.get_output_embeddings()  # type: ignore[no-untyped-call]
-    language = {*model.get_decoder().modules(), head}  # type: ignore[no-untyped-call]
     table = model.get_input_embeddings()
     stored = _stored(model, folder)
-    inputs = _Inputs()
-    for name, layer in list(model.named_modules()):
-        if layer in language and type(layer) is nn.Linear and layer.in_features % _BLOCK == 0:
-            weight = stored[layer.weight]() if layer.weight in stored else layer.weight
-            model.set_submodule(name, _Linear(weight, layer.bias, inputs, torch.float32 if layer is head else dtype))
-            release_memory()  # The gaps between packed weights would add up to a third of them.
+
+    def product(*layers: nn.Linear) -> Product:
+        weights = [stored[layer.weight]() if layer.weight in stored else layer.weight for layer in layers]
+        made = Product(weights, [layer.bias for layer in layers], torch.float32 if head in layers else dtype)
+        release_memory()  # The gaps between packed weights would add up to a third of them.
+        return made
+
+    def replace(name: str) -> None:
+        old: Any = model.get_submodule(name)
+        new = FusedLayer(old, product) if isinstance(old, LlamaDecoderLayer) else _Linear(product(old))
+        model.set_submodule(name, new)
+
+    # Not an executor, for whose threads Python would wait after Ctrl-C.
+    with ThreadPool(min(torch.get_num_threads(), _MOST_THREADS)) as pool:
+        for kind in (LlamaDecoderLayer, nn.Linear):
+            pool.map(replace, [name for name, one in model.named_modules() if type(one) is kind and _fits(one)], 1)
     for module in model.modules():
         for parameter in module.parameters(recurse=False) if module is not table else ():
             parameter.data = parameter.data.to(dtype)
@@ -71,51 +82,14 @@ def _map(path: Path, name: str) -> Tensor:
         return tensor
 
 
-@cache
-def _hadamard() -> Tensor:
-    matrix = torch.ones(1, 1)
-    while len(matrix) < _BLOCK:
-        matrix = torch.kron(matrix, torch.tensor([[1.0, 1.0], [1.0, -1.0]]))
-    return matrix.div_(_BLOCK**0.5)
-
-
-def _rounded(rows: Tensor, largest: int) -> tuple[Tensor, Tensor]:
-    """Each row turned and scaled to whole numbers up to `largest`, and its scale."""
-    turned = (rows.float().reshape(-1, _BLOCK) @ _hadamard()).view(rows.shape)
-    scale = turned.abs().amax(1, keepdim=True).clamp_min_(1e-12).div_(largest)
-    return turned.div_(scale).round_(), scale
-
-
-class _Inputs:
-    """Rounds a layer's input, once for the projections that take the same one in a row."""
-
-    def __init__(self) -> None:
-        self.kernel = best_kernel()
-        self._last: tuple[Tensor, Tensor, Tensor] | None = None
-
-    def round(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        if self._last is None or self._last[0] is not tokens:
-            whole, scale = _rounded(tokens.flatten(0, -2), 127)
-            self._last = tokens, self.kernel.prepared(whole), scale
-        return self._last[1:]
+def _fits(module: nn.Module) -> bool:
+    return all(layer.in_features % BLOCK == 0 for layer in module.modules() if isinstance(layer, nn.Linear))
 
 
 class _Linear(nn.Module):
-    def __init__(self, weight: Tensor, bias: Tensor | None, inputs: _Inputs, gives: torch.dtype) -> None:
+    def __init__(self, product: Product) -> None:
         super().__init__()
-        self._gives = gives
-        whole = torch.empty(weight.shape, dtype=torch.int8)
-        scales = torch.empty(len(weight))
-        for start in range(0, len(weight), _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            whole[rows], scales[rows, None] = _rounded(weight[rows], inputs.kernel.LARGEST)
-        self._product = inputs.kernel(whole, scales)
-        self._bias = None if bias is None else bias.detach().float()
-        self._inputs = inputs
+        self._product = product
 
     def forward(self, tokens: Tensor) -> Tensor:
-        whole, scale = self._inputs.round(tokens)
-        output = self._product(whole)[: len(scale)].mul_(scale)
-        if self._bias is not None:
-            output += self._bias
-        return output.to(self._gives).view(*tokens.shape[:-1], -1)
+        return self._product(tokens)

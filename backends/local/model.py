@@ -9,7 +9,7 @@ from typing import TypeVar
 from backends.base import Abilities, OnText, Reply, Request, Verdict
 from backends.local.checkpoint import Checkpoint
 from backends.local.engine import Engine
-from backends.local.hardware import release_memory
+from backends.local.hardware import release_memory, reuse_memory
 from backends.local.worker import on_worker
 from story.errors import ModelError
 
@@ -25,7 +25,7 @@ class LocalModel:
         self._checkpoint = Checkpoint(folder, name)
         weights = [(path.name, path.stat().st_mtime_ns) for path in sorted(folder.glob("*.safetensors"))]
         self._engine = Engine(
-            self._checkpoint, f"{folder} {weights} {self._checkpoint.dtype} {self._checkpoint.eight_bit}"
+            self._checkpoint, f"{folder} {weights} {self._checkpoint.dtype} {self._checkpoint.kept_type}"
         )
         self.abilities = Abilities(
             context=self._checkpoint.context,
@@ -37,6 +37,7 @@ class LocalModel:
             strong=self._checkpoint.parameters >= _STRONG_PARAMETERS if strong is None else strong,
         )
         release_memory()
+        reuse_memory()
 
     def count_tokens(self, text: str) -> int:
         return len(self._checkpoint.tokens(text))

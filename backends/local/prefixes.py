@@ -13,41 +13,51 @@ from backends.base import Picture
 from backends.local.checkpoint import Checkpoint
 from backends.local.tree import Prefix, read_prefix
 
-_CPU_BYTES = 40_000_000
-"""A dozen photos, beyond which their files serve, or two openings of a writer's prompt."""
+_PICTURE_BYTES = 40_000_000
+"""A dozen photos, beyond which their files serve."""
+_TEXT_BYTES = 130_000_000
+"""The small writer's worked examples for passages, endings and titles."""
 _GPU_BYTES = 500_000_000
 _FILE_BYTES = 8_000_000
 """A larger state belongs to a model on a GPU, which reads a photo about as fast as it would read the file."""
+
+
+class _Recent:
+    def __init__(self, budget: int) -> None:
+        self._held: OrderedDict[object, Prefix] = OrderedDict()
+        self._budget = budget
+
+    def get(self, key: object, read: Callable[[], Prefix]) -> Prefix:
+        prefix = self._held[key] = self._held.pop(key) if key in self._held else read()
+        while len(self._held) > 1 and sum(held.states.nbytes for held in self._held.values()) > self._budget:
+            self._held.popitem(last=False)
+        return prefix
 
 
 class Prefixes:
     def __init__(self, checkpoint: Checkpoint, identity: str) -> None:
         self._checkpoint = checkpoint
         self._identity = identity
-        self._held: OrderedDict[object, Prefix] = OrderedDict()
-        self._budget = _CPU_BYTES if checkpoint.device.type == "cpu" else _GPU_BYTES
+        on_cpu = checkpoint.device.type == "cpu"
+        self._texts = _Recent(_TEXT_BYTES if on_cpu else _GPU_BYTES)
+        self._pictures = _Recent(_PICTURE_BYTES if on_cpu else _GPU_BYTES)
 
     def of_text(self, tokens: tuple[int, ...]) -> Prefix:
-        model = self._checkpoint.model
-        return self._keep(
-            tokens, lambda: read_prefix(model, {"input_ids": torch.tensor([tokens], device=model.device)})
-        )
+        on = self._checkpoint.device
+        return self._texts.get(tokens, lambda: self._read({"input_ids": torch.tensor([tokens], device=on)}))
 
     def of_picture(self, picture: Picture) -> Prefix:
-        return self._keep(picture.key, lambda: self._from_file_or_picture(picture))
+        return self._pictures.get(picture.key, lambda: self._from_file_or_picture(picture))
 
-    def _keep(self, key: object, read: Callable[[], Prefix]) -> Prefix:
-        prefix = self._held[key] = self._held.pop(key) if key in self._held else read()
-        while len(self._held) > 1 and sum(held.states.nbytes for held in self._held.values()) > self._budget:
-            self._held.popitem(last=False)
-        return prefix
+    def _read(self, inputs: dict[str, torch.Tensor]) -> Prefix:
+        return read_prefix(self._checkpoint.model, inputs, self._checkpoint.kept_type)
 
     def _from_file_or_picture(self, picture: Picture) -> Prefix:
         name = sha256(f"{self._identity} {picture.key}".encode()).hexdigest()[:16]
         path = picture.cache / f"seen-{name}" if picture.cache else None
         if path and (saved := _load(path)):
             return Prefix(saved["states"].to(self._checkpoint.device), int(saved["position"]))
-        prefix = read_prefix(self._checkpoint.model, self._checkpoint.picture_inputs(picture.load()))
+        prefix = self._read(self._checkpoint.picture_inputs(picture.load()))
         if path and prefix.states.nbytes <= _FILE_BYTES:
             _save(prefix, path)
         return prefix

@@ -43,7 +43,7 @@ class Branch:
 class Tree:
     def __init__(self, model: PreTrainedModel, like: Tensor, capacity: int) -> None:
         """`like` is the states of any prefix of this model."""
-        self._model = model
+        self._model, self._device = model, like.device
         # In one piece: the system gives so large a block page by page as it is filled, and takes all of it back.
         self._layers = [_Layer(buffer) for buffer in like.new_empty(*like.shape[:3], capacity, like.shape[4])]
         self._cache = Cache(layers=list(self._layers))
@@ -73,7 +73,7 @@ class Tree:
         sees = torch.stack([tip.sees[: self._used] for tip in tips]).repeat_interleave(lengths, dim=0)
         sees[:, places] = sees[:, places].tril()
         positions = [branch.position + step for branch, tokens in runs for step in range(len(tokens))]
-        on = self._model.device
+        on = self._device
         output = self._model(
             input_ids=torch.tensor([ids], device=on),
             position_ids=torch.tensor([positions], device=on),
@@ -89,16 +89,16 @@ class Tree:
         reused, self._free = self._free[:tokens], self._free[tokens:]
         start, self._used = self._used, self._used + tokens - len(reused)
         places = torch.tensor([*reused, *range(start, self._used)])
-        on_device = places.to(self._model.device)
+        on_device = places.to(self._device)
         for layer in self._layers:
             layer.places, layer.used = on_device, self._used
         return places
 
 
-def read_prefix(model: PreTrainedModel, inputs: dict[str, Tensor]) -> Prefix:
+def read_prefix(model: PreTrainedModel, inputs: dict[str, Tensor], kept_type: torch.dtype | None = None) -> Prefix:
     """Runs the start of one sequence, which may hold a picture, the model's own way."""
     output = model(**inputs, use_cache=True, logits_to_keep=1)
-    states = torch.cat([part for layer in output.cache.layers for part in (layer.keys, layer.values)])
+    states = torch.cat([part.to(kept_type) for layer in output.cache.layers for part in (layer.keys, layer.values)])
     # The model keeps the shift of the last picture that it read.
     shift = getattr(model.base_model, "rope_deltas", None) if "pixel_values" in inputs else None
     return Prefix(
@@ -111,20 +111,20 @@ class _Layer(DynamicLayer):  # type: ignore[no-untyped-call]
 
     def __init__(self, buffer: Tensor) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self._buffer = buffer[:, None]
+        self._keys, self._values = buffer[:, None]
         self.places = torch.arange(0)
         self.used = 0
 
     def update(self, key_states: Tensor, value_states: Tensor, *args: Any, **kwargs: Any) -> tuple[Tensor, Tensor]:
         if not self.is_initialized:
             self.lazy_initialization(key_states, value_states)
-        self._buffer[0][:, :, self.places] = key_states.to(self._buffer.dtype)
-        self._buffer[1][:, :, self.places] = value_states.to(self._buffer.dtype)
-        self.keys, self.values = self._buffer[:, :, :, : self.used]
+        kind = self._keys.dtype
+        self.keys = self._keys.index_copy_(2, self.places, key_states.to(kind)).narrow(2, 0, self.used)
+        self.values = self._values.index_copy_(2, self.places, value_states.to(kind)).narrow(2, 0, self.used)
         return self.keys, self.values
 
 
-def _attend(
+def attend(
     module: torch.nn.Module, query: Tensor, key: Tensor, value: Tensor, attention_mask: Tensor | None, **kwargs: Any
 ) -> tuple[Tensor, None]:
     """Stock attention copies the keys for each query head when there is a mask. This stacks the queries instead."""
@@ -134,14 +134,14 @@ def _attend(
     group = heads // key.shape[1]
     output = torch.nn.functional.scaled_dot_product_attention(
         query.reshape(batch, -1, group * tokens, features),
-        key,
-        value,
-        attn_mask=attention_mask.repeat(1, 1, group, 1),
+        key.to(query.dtype),
+        value.to(query.dtype),
+        attn_mask=torch.cat([attention_mask] * group, 2) if group > 1 else attention_mask,
         scale=kwargs.get("scaling"),
     )
     return output.reshape(batch, heads, tokens, -1).transpose(1, 2).contiguous(), None
 
 
-AttentionInterface.register(ATTENTION, _attend)
+AttentionInterface.register(ATTENTION, attend)
 # Without this a prefix gets no mask at all, and some models let the parts of a picture see each other.
 AttentionMaskInterface.register(ATTENTION, sdpa_mask)

@@ -4,8 +4,8 @@ from contextlib import aclosing, closing
 from pathlib import Path
 from time import perf_counter
 
-from agent.planning.planner import warm_up
 from agent.runner import run_turn
+from agent.warming import warm_up
 from backends.models import Models
 from evals.speed.records import Job, Result
 from store.store import Store

@@ -118,7 +118,8 @@ def test_no_shape_of_batch_changes_an_answer(pairs, kind, requests, batch, at_on
     model, stock = pairs[kind]
     with (
         patch.object(model._engine, "_batch_tokens", batch),
-        patch.object(model._engine._prefixes, "_budget", 0 if forgetful else 10**9),
+        patch.object(model._engine._prefixes._texts, "_budget", 0 if forgetful else 10**9),
+        patch.object(model._engine._prefixes._pictures, "_budget", 0 if forgetful else 10**9),
         patch.object(engine, "_PASS_TOKENS", at_once),
     ):
         asyncio.run(assert_like_stock(model, stock, requests))
@@ -162,7 +163,7 @@ async def test_each_picture_is_encoded_once_even_across_restarts(folders, kind, 
     before = await model.write(requests), await model.judge(requests)
     model = exact(folders[kind])
     assert (await model.write(requests), await model.judge(requests)) == before
-    monkeypatch.setattr(prefixes, "_CPU_BYTES", 0)
+    monkeypatch.setattr(prefixes, "_PICTURE_BYTES", 0)
     assert [reply.text for reply in await exact(folders[kind]).write(requests)] == [reply.text for reply in before[0]]
     assert loads == [shown.key for shown in pictures]
 

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from backends.base import Request
-from backends.local import hardware, int8, kernels
+from backends.local import hardware, int8, kernels, products
 from backends.local.model import LocalModel
 from tests.backends import tiny_models as tiny
 
@@ -24,7 +24,7 @@ def layer_error(tokens, bias=False, dtype=torch.float32):
     weight, inputs = torch.randn(300, 256), torch.randn(1, tokens, 256)
     inputs[..., 7] *= 10  # Language models have such outliers.
     offsets = torch.randn(300) * 16 if bias else None
-    result = int8._Linear(weight, offsets, int8._Inputs(), dtype)(inputs.to(dtype))
+    result = products.Product([weight], [offsets], dtype)(inputs.to(dtype))
     assert (result.dtype, result.shape) == (dtype, (1, tokens, 300))
     return error(result, torch.nn.functional.linear(inputs, weight, offsets))
 
@@ -42,8 +42,8 @@ def test_both_kernels_give_the_exact_product(kernel, tokens):
     torch.manual_seed(0)
     weights, scales = torch.randint(-63, 64, (70, 128), dtype=torch.int8), torch.rand(70)
     inputs = torch.randint(-127, 128, (tokens, 128)).float()
-    expected = inputs @ weights.float().T * scales
-    assert torch.allclose(kernel(weights, scales)(kernel.prepared(inputs))[:tokens], expected, rtol=1e-4, atol=0.1)
+    expected = inputs @ weights.float().T * scales / 127
+    assert torch.allclose(kernel(weights, scales)(inputs / 127), expected, rtol=1e-4, atol=1e-3)
 
 
 def test_a_processor_without_vnni_does_not_overflow():
@@ -92,3 +92,15 @@ async def test_a_loaded_model_outlives_its_files(tmp_path):
     before = await model.write([Request("cat", max_tokens=5)])
     (tmp_path / "model.safetensors").unlink()
     assert await model.write([Request("cat", max_tokens=5)]) == before
+
+
+async def test_compact_states_answer_as_wide_ones_do(tmp_path, monkeypatch):
+    monkeypatch.setattr(hardware, "device", lambda: torch.device("cpu"))
+    monkeypatch.setattr(hardware, "number_type", lambda _: torch.float32)
+    model = LocalModel(tiny.llama(tmp_path), "tiny")
+    engine, questions = model._engine, [Request(word, system="the cat", max_tokens=1) for word in tiny.WORDS[:8]]
+    wide = [verdict.yes for verdict in await model.judge(questions)]
+    assert engine._tree(100)._layers[0]._keys.dtype == torch.float32
+    engine._batch_tokens = 10
+    assert engine._tree(10)._layers[0]._keys.dtype == torch.float16
+    assert [verdict.yes for verdict in await model.judge(questions)] == pytest.approx(wide, abs=0.02)

@@ -31,6 +31,7 @@ _NEVER = (*'image photo picture foreground background notes : " ; ('.split(), "\
 """Kept from being drawn at all, which an endpoint can do too."""
 _SPARE_TOKENS = 60
 _REACTION_WORDS = 15
+_REST_OF_SENTENCE = 10
 _SHOWN_WORDS = 26
 """A passage has shown too little before these for the narrator to make anything of it."""
 _NEARBY = 9
@@ -96,7 +97,7 @@ def primed_attempts(bench: Bench, writer: Model, works: Sequence[Work], each: in
 
 def _goal(work: Work) -> int:
     """Words after which it finishes its sentence and stops."""
-    return (4 * work.length.least + work.length.aim) // 5
+    return max((4 * work.length.least + work.length.aim) // 5, work.length.aim - _REST_OF_SENTENCE)
 
 
 def _primed(bench: Bench, writer: Model, work: Work, notes: str, anchored: bool) -> Request:

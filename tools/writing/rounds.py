@@ -1,13 +1,13 @@
 """VIVID's loop: draft, check, look again, revise."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from backends.base import Model
 from story.events import Drafting, Progress
 from story.story import Check
-from story.text import edit_ratio, word_count
+from story.text import edit_ratio, is_whole, word_count
 from tools.bench import Bench, side_by_side
 from tools.borrowing.shelf import examples
 from tools.checking.copying import uncopied
@@ -83,6 +83,15 @@ async def write_passages(bench: Bench, works: Sequence[Work], keep: Callable[[Se
             return
 
 
+async def begin_passage(bench: Bench, work: Work) -> None:
+    """Gives the work a checked first sentence, from which a primed writer goes on later."""
+    writer = (await bench.roles()).writer
+    work.style = await examples(bench, work.beat.photo, work.brief)
+    (attempt,) = primed_attempts(bench, writer, [work], 1, anchored=False)
+    bench.emit(Progress("Writing"))
+    await _try(bench, writer, [work], [replace(attempt, request=replace(attempt.request, enough=is_whole))], (), 0)
+
+
 async def _look_again(bench: Bench, texts: Sequence[tuple[Work, str]]) -> None:
     found = await look_again(bench, [(work.beat.photo, text) for work, text in texts])
     for (work, text), notes in zip(texts, found, strict=True):
@@ -125,12 +134,20 @@ async def _round(
     """Writes and checks candidates, and keeps the best for each work. Gives the edit ratios."""
     each = max(1, min(_CANDIDATES, _ROWS // len(works))) if writer.abilities.batching else 1
     # In the evals, a rival for each first draft of an album takes half as long again and gains nothing.
-    drafting = len(works) > _FEW and not any(work.revision or work.text or work.refused for work in works)
+    drafting = len(works) > _FEW and not round_ and not any(work.revision for work in works)
     each = 1 if drafting or "ranking" in bench.without else each
     if is_primed(writer):
         tries = primed_attempts(bench, writer, works, each, anchored=round_ >= 2)
     else:
         tries = [instructed_attempt(bench, writer, work) for work in works for _ in range(each)]
+    return await _try(bench, writer, works, tries, framing, round_)
+
+
+async def _try(
+    bench: Bench, writer: Model, works: Sequence[Work], tries: Sequence[Attempt], framing: Sequence[Frame], round_: int
+) -> list[float]:
+    """Each work has as many of the tries, in order."""
+    each = len(tries) // len(works)
 
     def show(index: int, reply: str) -> None:
         bench.meter.words_appeared()
