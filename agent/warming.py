@@ -17,7 +17,7 @@ async def warm_up(models: Models) -> None:
     await asyncio.to_thread(things, "Words load their tables.")
     writer = (await models.load()).writer
     if is_primed(writer) and writer.abilities.batching:
-        # A local model keeps the worked examples that it has read. Those for passages fit a brief without tone or facts.
+        # A local model keeps the examples that it has read. Those for passages fit a brief without tone or facts.
         blank = wishes(Story()) | dict.fromkeys(("notes", "style", "which", "occasion", "places", "gist"), "")
         for job in ("passage_primed", "frame", "title"):
             await writer.write([ask(writer, job, Request(max_tokens=1), **blank)])

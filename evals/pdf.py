@@ -12,10 +12,8 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import get_args
 
-import numpy as np
-from PIL import Image, ImageOps
-
 from evals.command import positive, report
+from evals.speed.albums import as_from_a_camera
 from photos.intake import read_uploads
 from photos.preview import open_preview
 from story.edition import Quality
@@ -24,23 +22,19 @@ from story.photo import Photo, Upload
 from tools.exporting.book import Book, Plate, Section
 from tools.exporting.pdf import write_pdf
 
-_SIZE = (4032, 3024)
-_GRAIN = 4
 _WORDS = "We walked on up the road, and stopped at the bend to look back at the town.".split()
 
 
 def enlarged(album: Path, folder: Path) -> list[Plate]:
-    """The album at 12 megapixels, with a sensor's grain, without which an enlargement would compress too well."""
+    """The album at 12 megapixels."""
     plates: list[Plate] = []
 
     def keep(photo: Photo, _: Path, preview: bytes) -> None:
         path = folder / photo.id
         path.write_bytes(preview)
-        width, height = _SIZE if photo.width >= photo.height else _SIZE[::-1]
-        pixels = np.asarray(ImageOps.fit(open_preview(path), (width, height)))
-        grain = np.random.default_rng(len(plates)).standard_normal((height, width, 1), np.float32) * _GRAIN
-        Image.fromarray(np.clip(pixels + grain, 0, 255).astype(np.uint8)).save(path, "JPEG", quality=92)
-        plates.append(Plate(photo.but(width=width, height=height), path, "A photo."))
+        large = as_from_a_camera(open_preview(path), len(plates))
+        large.save(path, "JPEG", quality=92)
+        plates.append(Plate(photo.but(width=large.width, height=large.height), path, "A photo."))
 
     read_uploads([Upload(album, album.name)], keep)
     if not plates:

@@ -25,7 +25,7 @@ async def test_the_first_sentence_comes_after_one_photo_and_stays(store, tmp_pat
     assert seen == 1
     opening, *rest = fake.asked("passage")
     assert opening.enough(FIRST)
-    assert talk.texts[0].startswith(f"{opening.primer}{FIRST} ")
+    assert f"{FIRST} It was" in talk.texts[0]
     assert rest[0].primer == opening.primer + FIRST
     assert len(talk.texts) == 5
     assert any(check.claim.endswith("bridge") for check in talk.story.passages[0].checks)
