@@ -1,6 +1,7 @@
 """What every tab shares: the store, and the models in use."""
 
 import asyncio
+import gc
 import logging
 from importlib import import_module
 from pathlib import Path
@@ -41,6 +42,7 @@ class Studio:
         in_force = load_settings(self.home)
         if in_force != self.models.settings:
             self.models = Models(in_force, self.home)
+            gc.unfreeze()  # Or `import_for_good` would keep the old models in memory for good.
         self.preload()
 
     def preload(self) -> None:

@@ -40,6 +40,11 @@ class Gate:
             self._freed.set()
             self._freed.clear()
 
+    @property
+    def crowded(self) -> bool:
+        """More than a few calls are running, or the server has lately turned so many away."""
+        return self._running > FEW or monotonic() < self._narrow_until
+
     def narrow(self) -> None:
         """Lets only a few through, for a while."""
         self._narrow_until = monotonic() + _NARROW_SECONDS

@@ -133,7 +133,7 @@ class EndpointModel:
                 try:
                     return await call()
                 except BusyError:
-                    if min(limit, len(requests)) <= FEW:
+                    if limit <= FEW or not (len(requests) > FEW or self._gate.crowded):
                         raise
                     self._gate.narrow()
             async with turn, self._gate.place(self._at_once):

@@ -22,12 +22,12 @@ def light(setup: Setup) -> None:
         row("Start: the page can be used", _WHERE, perf_counter() - chat.started)
         chat.send(requests.ONLY_TAKE_IN)
         row("Start: a first reply, with no model", _WHERE, perf_counter() - chat.started)
-        with _timing(f"List {CONVERSATIONS:,} conversations", "with loading the page"):
+        with _timing(f"List {CONVERSATIONS:,} conversations", "with loading the page, until the latest show"):
             chat.enter()
             chat.wait_for(_LISTED)
         with _timing("Open a conversation", "with loading the page"):
             chat.enter(SHORT)
-        with _timing(f"Open a conversation of {TURNS} turns", "with loading the page"):
+        with _timing(f"Open a conversation of {TURNS} turns", "with loading the page; the middle is folded"):
             chat.enter(LONG)
         row(f"A turn that does nothing, after {TURNS}", _WHERE, chat.send(requests.ONLY_TAKE_IN)[0])
 

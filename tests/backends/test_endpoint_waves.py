@@ -101,6 +101,13 @@ async def test_a_server_that_turns_a_crowd_away_gets_a_few_at_a_time(waves, serv
     assert waves == [1, 2 * FEW, FEW, FEW]
 
 
+async def test_a_lone_call_that_is_turned_away_with_a_crowd_is_tried_again_too(waves, server):
+    model = await connect(ModelChoice(model=server.model, url=server.url))
+    server.answer = lambda body: Failure(429, "Slow down") if waves[-1] > FEW else prompt_of(body)
+    (title,), _ = await asyncio.gather(model.write([Request("Title")]), model.write([Request("Go.")] * (2 * FEW)))
+    assert title.text == "Title"
+
+
 async def test_a_server_that_turns_everything_away_is_an_error(server):
     model = await connect(ModelChoice(model=server.model, url=server.url))
     server.answer = lambda _: Failure(429, "No credit left")
