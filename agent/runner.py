@@ -67,7 +67,9 @@ async def _load_ahead(context: TurnContext, has_photo: asyncio.Event) -> None:
     if any(told) and not context.models.settings.paid():
         await has_photo.wait()
         with suppress(TalewrightError):  # The tool that needs them reports it.
-            await context.models.load()
+            # A load outlives a message that is then refused, and so would a download.
+            if not await asyncio.to_thread(context.models.downloads):
+                await context.models.load()
 
 
 async def _work(context: TurnContext) -> None:

@@ -1,4 +1,7 @@
-"""Times Talewright and its alternatives in turn, with the models loaded and the caches cold."""
+"""Times Talewright and its alternatives in turn, with the models loaded and nothing known of the photos.
+
+Talewright's writer has read its worked examples, as it does when the chat starts.
+"""
 
 import argparse
 import json
