@@ -22,7 +22,8 @@ _MOST_TOKENS = 8000
 """However little memory a token takes, it attends over the whole batch."""
 _JUDGING_TOKENS = 700
 """Questions gain nothing from a larger batch."""
-_PASS_TOKENS = 512
+_PASS_TOKENS = 192
+"""Longer passes are no faster, and their activations add to the peak of memory."""
 
 
 @dataclass
@@ -72,7 +73,7 @@ class Engine:
 
     def _tree(self, size: int) -> Tree:
         """Compact states must be widened at every step, so only a tree that needs them has them."""
-        roomy = size * self._one_token.nbytes <= self._batch_tokens * self._compact.nbytes
+        roomy = size * self._one_token.nbytes <= self._batch_tokens * self._compact.nbytes // 2
         return Tree(self._checkpoint.model, self._one_token if roomy else self._compact, size)
 
     def _batches(

@@ -31,7 +31,7 @@ _NEVER = (*'image photo picture foreground background notes : " ; ('.split(), "\
 """Kept from being drawn at all, which an endpoint can do too."""
 _SPARE_TOKENS = 60
 _REACTION_WORDS = 15
-_REST_OF_SENTENCE = 10
+_REST_OF_SENTENCE = 8
 _SHOWN_WORDS = 26
 """A passage has shown too little before these for the narrator to make anything of it."""
 _NEARBY = 9
