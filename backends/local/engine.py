@@ -12,7 +12,7 @@ from backends.local.checkpoint import Checkpoint
 from backends.local.pen import Pen
 from backends.local.prefixes import Prefixes
 from backends.local.reading import read_texts
-from backends.local.tree import Branch, Prefix, Tree, read_prefix
+from backends.local.tree import PASS_TOKENS, Branch, Prefix, Tree, read_prefix
 from backends.local.worker import Cancelled
 
 _CPU_BYTES = 500_000_000
@@ -22,8 +22,6 @@ _MOST_TOKENS = 8000
 """However little memory a token takes, it attends over the whole batch."""
 _JUDGING_TOKENS = 700
 """Questions gain nothing from a larger batch."""
-_PASS_TOKENS = 192
-"""Longer passes are no faster, and their activations add to the peak of memory."""
 
 
 @dataclass
@@ -41,12 +39,12 @@ class _Row:
 class Engine:
     def __init__(self, checkpoint: Checkpoint, identity: str) -> None:
         self._checkpoint = checkpoint
-        self._prefixes = Prefixes(checkpoint, identity)
         with torch.inference_mode():
             ids = torch.tensor([checkpoint.tokens(".")[:1]], device=checkpoint.device)
             self._one_token = read_prefix(checkpoint.model, {"input_ids": ids}).states
         budget = _CPU_BYTES if checkpoint.device.type == "cpu" else _GPU_BYTES
         self._compact = self._one_token.to(checkpoint.kept_type)
+        self._prefixes = Prefixes(checkpoint, identity, self._compact)
         self._batch_tokens = min(budget // self._compact.nbytes, _MOST_TOKENS)
         self._yes, self._no = (sorted({checkpoint.tokens(form)[0] for form in _forms(word)}) for word in ("yes", "no"))
         self._banned: dict[str, list[list[int]]] = {}
@@ -113,7 +111,7 @@ class Engine:
             for index in waiting:
                 groups.setdefault((id(tips[index]), rows[index].prompt[read[index]]), []).append(index)
             runs: list[tuple[Branch, Sequence[int]]] = []
-            room = _PASS_TOKENS
+            room = PASS_TOKENS
             for group in groups.values():
                 if room:
                     run = _common([rows[index].prompt[read[index] :] for index in group])[:room]

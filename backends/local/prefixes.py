@@ -11,7 +11,7 @@ from safetensors.torch import load, save
 
 from backends.base import Picture
 from backends.local.checkpoint import Checkpoint
-from backends.local.tree import Prefix, read_prefix
+from backends.local.tree import Prefix, read_prefix, read_text
 
 _PICTURE_BYTES = 40_000_000
 """A dozen photos, beyond which their files serve."""
@@ -35,7 +35,9 @@ class _Recent:
 
 
 class Prefixes:
-    def __init__(self, checkpoint: Checkpoint, identity: str) -> None:
+    def __init__(self, checkpoint: Checkpoint, identity: str, like: torch.Tensor) -> None:
+        """`like` is any states of this model, in the type in which they are to be kept."""
+        self._like = like
         self._checkpoint = checkpoint
         self._identity = identity
         on_cpu = checkpoint.device.type == "cpu"
@@ -43,21 +45,17 @@ class Prefixes:
         self._pictures = _Recent(_PICTURE_BYTES if on_cpu else _GPU_BYTES)
 
     def of_text(self, tokens: tuple[int, ...]) -> Prefix:
-        on = self._checkpoint.device
-        return self._texts.get(tokens, lambda: self._read({"input_ids": torch.tensor([tokens], device=on)}))
+        return self._texts.get(tokens, lambda: read_text(self._checkpoint.model, self._like, tokens))
 
     def of_picture(self, picture: Picture) -> Prefix:
         return self._pictures.get(picture.key, lambda: self._from_file_or_picture(picture))
-
-    def _read(self, inputs: dict[str, torch.Tensor]) -> Prefix:
-        return read_prefix(self._checkpoint.model, inputs, self._checkpoint.kept_type)
 
     def _from_file_or_picture(self, picture: Picture) -> Prefix:
         name = sha256(f"{self._identity} {picture.key}".encode()).hexdigest()[:16]
         path = picture.cache / f"seen-{name}" if picture.cache else None
         if path and (saved := _load(path)):
             return Prefix(saved["states"].to(self._checkpoint.device), int(saved["position"]))
-        prefix = self._read(self._checkpoint.picture_inputs(picture.load()))
+        prefix = read_prefix(self._checkpoint.model, self._checkpoint.picture_inputs(picture.load()), self._like.dtype)
         if path and prefix.states.nbytes <= _FILE_BYTES:
             _save(prefix, path)
         return prefix

@@ -7,6 +7,7 @@ costs nothing more. Tokens that a sequence takes back leave their places to late
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -16,6 +17,10 @@ from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
 ATTENTION = "talewright_tree"
+PASS_TOKENS = 192
+"""Longer passes are no faster, and their activations add to the peak of memory."""
+_HEADS_AT_ONCE = 4
+"""Of compact states, so that they are still in the processor's cache when they have been widened."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,8 @@ class Tree:
         """`like` is the states of any prefix of this model."""
         self._model, self._device = model, like.device
         # In one piece: the system gives so large a block page by page as it is filled, and takes all of it back.
-        self._layers = [_Layer(buffer) for buffer in like.new_empty(*like.shape[:3], capacity, like.shape[4])]
+        self.states = like.new_empty(*like.shape[:3], capacity, like.shape[4])
+        self._layers = [_Layer(buffer) for buffer in self.states]
         self._cache = Cache(layers=list(self._layers))
         self._used = 0
         self._free: list[int] = []
@@ -95,6 +101,15 @@ class Tree:
         return places
 
 
+def read_text(model: PreTrainedModel, like: Tensor, tokens: Sequence[int]) -> Prefix:
+    """In passes, which take far less memory than the model's own way."""
+    tree = Tree(model, like, len(tokens))
+    tip = tree.root
+    for start in range(0, len(tokens), PASS_TOKENS):
+        (tip,), _ = tree.grow([(tip, tokens[start : start + PASS_TOKENS])])
+    return Prefix(tree.states, len(tokens))
+
+
 def read_prefix(model: PreTrainedModel, inputs: dict[str, Tensor], kept_type: torch.dtype | None = None) -> Prefix:
     """Runs the start of one sequence, which may hold a picture, the model's own way."""
     output = model(**inputs, use_cache=True, logits_to_keep=1)
@@ -132,13 +147,14 @@ def attend(
         return sdpa_attention_forward(module, query, key, value, None, **kwargs)
     batch, heads, tokens, features = query.shape
     group = heads // key.shape[1]
-    output = torch.nn.functional.scaled_dot_product_attention(
-        query.reshape(batch, -1, group * tokens, features),
-        key.to(query.dtype),
-        value.to(query.dtype),
-        attn_mask=torch.cat([attention_mask] * group, 2) if group > 1 else attention_mask,
-        scale=kwargs.get("scaling"),
-    )
+    mask = torch.cat([attention_mask] * group, 2) if group > 1 else attention_mask
+    weigh = partial(torch.nn.functional.scaled_dot_product_attention, attn_mask=mask, scale=kwargs.get("scaling"))
+    stacked = query.reshape(batch, -1, group * tokens, features)
+    if key.dtype == query.dtype:
+        output = weigh(stacked, key, value)
+    else:
+        parts = zip(*(torch.split(one, _HEADS_AT_ONCE, 1) for one in (stacked, key, value)), strict=True)
+        output = torch.cat([weigh(own, keys.to(own.dtype), values.to(own.dtype)) for own, keys, values in parts], 1)
     return output.reshape(batch, heads, tokens, -1).transpose(1, 2).contiguous(), None
 
 

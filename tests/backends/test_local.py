@@ -93,7 +93,7 @@ async def test_a_batch_gives_what_the_stock_model_gives_for_each_request_alone(p
         replace(plain, prompt=long + "mat"),
         replace(plain, system=long),
     ]
-    assert model.count_tokens(long) > engine._PASS_TOKENS
+    assert model.count_tokens(long) > engine.PASS_TOKENS
     if model.abilities.images:
         wide, tall = picture(1), picture(2, (64, 160))
         requests += [replace(plain, picture=wide), replace(plain, picture=tall), Request("a mat", wide, max_tokens=9)]
@@ -120,12 +120,14 @@ def test_no_shape_of_batch_changes_an_answer(pairs, kind, requests, batch, at_on
         patch.object(model._engine, "_batch_tokens", batch),
         patch.object(model._engine._prefixes._texts, "_budget", 0 if forgetful else 10**9),
         patch.object(model._engine._prefixes._pictures, "_budget", 0 if forgetful else 10**9),
-        patch.object(engine, "_PASS_TOKENS", at_once),
+        patch.object(engine, "PASS_TOKENS", at_once),
     ):
         asyncio.run(assert_like_stock(model, stock, requests))
 
 
 async def test_what_prompts_share_is_read_once(model, passes):
+    await model.judge([Request("dog")])
+    passes.clear()
     await model.judge([Request("the cat sat on a mat")])
     alone = sum(passes)
     passes.clear()

@@ -100,7 +100,7 @@ async def test_compact_states_answer_as_wide_ones_do(tmp_path, monkeypatch):
     model = LocalModel(tiny.llama(tmp_path), "tiny")
     engine, questions = model._engine, [Request(word, system="the cat", max_tokens=1) for word in tiny.WORDS[:8]]
     wide = [verdict.yes for verdict in await model.judge(questions)]
-    assert engine._tree(100)._layers[0]._keys.dtype == torch.float32
+    assert engine._tree(100).states.dtype == torch.float32
     engine._batch_tokens = 10
-    assert engine._tree(10)._layers[0]._keys.dtype == torch.float16
+    assert engine._tree(10).states.dtype == torch.float16
     assert [verdict.yes for verdict in await model.judge(questions)] == pytest.approx(wide, abs=0.02)
