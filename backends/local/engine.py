@@ -9,6 +9,7 @@ from torch import Tensor
 
 from backends.base import Reply, Request, Verdict
 from backends.local.checkpoint import Checkpoint
+from backends.local.hardware import release_memory
 from backends.local.pen import Pen
 from backends.local.prefixes import Prefixes
 from backends.local.reading import read_texts
@@ -130,6 +131,7 @@ class Engine:
         self, tree: Tree, rows: Sequence[_Row], on_text: Callable[[int, str], None], cancel: Event
     ) -> list[Reply]:
         tips, logits = self._read(tree, rows, cancel)
+        release_memory()  # The prompts' activations, before the replies fill the tree.
         pens = [Pen(self._checkpoint, row.request, self._runs(row.request.banned), tree) for row in rows]
         live = list(zip(rows, pens, strict=True))
         while not cancel.is_set():

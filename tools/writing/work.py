@@ -26,7 +26,7 @@ class Length:
 
     @classmethod
     def of(cls, brief: Brief) -> "Length":
-        return cls.around(brief.words) if brief.words else cls(40, 58, 90)
+        return cls.around(brief.words) if brief.words else cls(40, 62, 90)
 
 
 @dataclass
