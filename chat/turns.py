@@ -23,7 +23,8 @@ from story.history import line
 from story.photo import Upload
 from story.turn import Message
 
-_FRAME_SECONDS = 0.08
+_FRAME_SECONDS = 0.2
+"""The browser draws on the cores that the models need."""
 """Nine passages at once make hundreds of events a second; the page gets their sum."""
 
 _BUSY = "Another turn is running in this conversation. Wait for it, or stop it."

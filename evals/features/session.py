@@ -18,7 +18,7 @@ from evals.features.setup import TALEWRIGHT
 from story.errors import TalewrightError
 
 _LONGEST_SECONDS = 1800
-_ASKING_SECONDS = 0.2
+_ASKING_SECONDS = 0.5
 _ONLY_THIS_COMPUTER = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 
@@ -41,10 +41,11 @@ class Session:
     def wait_for(self, selector: str, count: int = 1) -> None:
         # Playwright's own waits ask less and less often, and would add up to half a second.
         there = "([selector, count]) => document.querySelectorAll(selector).length >= count"
+        began = perf_counter()
         while not self.page.evaluate(there, [selector, count]):
             if perf_counter() - self.started > _LONGEST_SECONDS:
                 raise TalewrightError(f"The page never showed {selector}.")
-            sleep(0.05)
+            sleep(0.05 + (perf_counter() - began) / 50)  # Asking takes the processor from a long turn.
 
     def send(self, text: str, files: Sequence[Path] = ()) -> tuple[float, str]:
         """The seconds from attaching or sending to the finished reply, and its words."""
