@@ -5,7 +5,7 @@ import sys
 
 import torch
 
-_MALLOC = {-1: 2**26, -2: 2**24, -3: 2**25}
+_MALLOC = {-1: 40 * 2**20, -2: 2**24, -3: 2**25}
 """M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD."""
 
 

@@ -13,8 +13,8 @@ from backends.base import Picture
 from backends.local.checkpoint import Checkpoint
 from backends.local.tree import Prefix, read_prefix, read_text
 
-_PICTURE_BYTES = 40_000_000
-"""A dozen photos, beyond which their files serve."""
+_PICTURE_BYTES = 10_000_000
+"""The three photos last used. For the rest, their files serve."""
 _TEXT_BYTES = 130_000_000
 """The small writer's worked examples for passages, endings and titles."""
 _GPU_BYTES = 500_000_000
