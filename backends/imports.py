@@ -7,8 +7,8 @@ from types import ModuleType
 
 
 def import_for_good(name: str) -> ModuleType:
-    """All that exists afterwards is spared every later pass too, so call it before any model is loaded."""
-    if name in sys.modules:
+    """All that exists afterwards is spared every later pass too, which would keep a model for ever."""
+    if name in sys.modules or "torch" in sys.modules:
         return import_module(name)
     gc.disable()
     try:
