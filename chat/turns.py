@@ -24,8 +24,7 @@ from story.photo import Upload
 from story.turn import Message
 
 _FRAME_SECONDS = 0.2
-"""The browser draws on the cores that the models need."""
-"""Nine passages at once make hundreds of events a second; the page gets their sum."""
+"""The page gets the sum of hundreds of events a second, and draws it on the cores that the models need."""
 
 _BUSY = "Another turn is running in this conversation. Wait for it, or stop it."
 

@@ -19,7 +19,7 @@ from backends.endpoint.client import Client
 from backends.endpoint.dialect import Dialect, blamed
 from backends.endpoint.gate import FEW, MANY, Gate
 from backends.endpoint.messages import count_tokens, data_url, messages, prompt_tokens
-from backends.endpoint.server import BusyError, Server, complaint
+from backends.endpoint.server import OverloadError, Server, complaint
 from backends.endpoint.survey import SAFE_CONTEXT, Survey, stated_parameters, survey
 from story.errors import ModelError
 from story.settings import ModelChoice
@@ -132,7 +132,7 @@ class EndpointModel:
             async with turn, self._gate.place(self._at_once) as limit:
                 try:
                     return await call()
-                except BusyError:
+                except OverloadError:
                     if limit <= FEW or not (len(requests) > FEW or self._gate.crowded):
                         raise
                     self._gate.narrow()

@@ -15,7 +15,7 @@ _HEADERS = {"host", "accept", "accept-encoding", "connection", "content-length",
 _OVERLOADED = (429, 502, 503, 504, 529)
 
 
-class BusyError(ModelError):
+class OverloadError(ModelError):
     """A failure that too many calls at once can cause."""
 
 
@@ -75,10 +75,12 @@ class Server:
             error = error.__cause__
         if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError | httpx2.InvalidURL):
             cause = self.quote(str(error)) or "no answer"
-            return BusyError(f"Cannot connect to {self.url} ({cause}). Check the address, and that the server runs.")
+            return OverloadError(
+                f"Cannot connect to {self.url} ({cause}). Check the address, and that the server runs."
+            )
         if isinstance(error, httpx2.TimeoutException | TimeoutError):
-            return BusyError(f"{self.url} did not answer in time.")
-        return BusyError(f"The connection to {self.url} broke off before the reply was complete.")
+            return OverloadError(f"{self.url} did not answer in time.")
+        return OverloadError(f"The connection to {self.url} broke off before the reply was complete.")
 
     def refused(self, status: int | None, body: object) -> ModelError:
         if status == 401:
@@ -88,7 +90,7 @@ class Server:
             return ModelError(f"{self.url} redirects elsewhere, which Talewright does not follow. Use the new address.")
         what = f"HTTP {status}" if status else "an error"
         said = self.quote(complaint(body))
-        kind = BusyError if status in _OVERLOADED else ModelError
+        kind = OverloadError if status in _OVERLOADED else ModelError
         return kind(f"{self.url} answered with {what}: {said}" if said else f"{self.url} answered with {what}.")
 
     def quote(self, text: str) -> str:

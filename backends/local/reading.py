@@ -8,7 +8,7 @@ import torch
 
 from backends.base import Reply
 from backends.local.checkpoint import Checkpoint
-from backends.local.tree import Branch, Tree
+from backends.local.tree import Tree
 from backends.local.worker import Cancelled
 
 _PASS_TOKENS = 256
@@ -39,7 +39,7 @@ def read_texts(
 def _after(tree: Tree, start: list[int], texts: Sequence[list[int]], cancel: Event) -> list[list[float]]:
     """The log-probability of each token of each text."""
     # The last token of the start is read with each text, since its logits give the text's first token.
-    trunk = _trunk(tree, start[:-1], cancel)
+    trunk = tree.trunk(start[:-1], _PASS_TOKENS, cancel)
     tips = [trunk] * len(texts)
     found: list[list[float]] = [[] for _ in texts]
     while spans := _next_pass(texts, found):
@@ -56,15 +56,6 @@ def _after(tree: Tree, start: list[int], texts: Sequence[list[int]], cancel: Eve
             if len(found[index]) == len(texts[index]):
                 tree.prune(tip, trunk)
     return found
-
-
-def _trunk(tree: Tree, tokens: list[int], cancel: Event) -> Branch:
-    tip = tree.root
-    for at in range(0, len(tokens), _PASS_TOKENS):
-        if cancel.is_set():
-            raise Cancelled
-        (tip,), _ = tree.grow([(tip, tokens[at : at + _PASS_TOKENS])])
-    return tip
 
 
 def _next_pass(texts: Sequence[list[int]], found: Sequence[list[float]]) -> dict[int, slice]:

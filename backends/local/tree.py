@@ -8,6 +8,7 @@ costs nothing more. Tokens that a sequence takes back leave their places to late
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from threading import Event
 from typing import Any
 
 import torch
@@ -15,6 +16,8 @@ from torch import Tensor
 from transformers import AttentionInterface, AttentionMaskInterface, Cache, DynamicLayer, PreTrainedModel
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
+
+from backends.local.worker import Cancelled
 
 ATTENTION = "talewright_tree"
 PASS_TOKENS = 192
@@ -90,6 +93,15 @@ class Tree:
         )
         return tips, output.logits[0].float().cpu()
 
+    def trunk(self, tokens: Sequence[int], at_once: int, cancel: Event | None = None) -> Branch:
+        """Grows one sequence from the root, in passes."""
+        tip = self.root
+        for at in range(0, len(tokens), at_once):
+            if cancel and cancel.is_set():
+                raise Cancelled
+            (tip,), _ = self.grow([(tip, tokens[at : at + at_once])])
+        return tip
+
     def _claim(self, tokens: int) -> Tensor:
         """Places for the tokens that the layers get next."""
         reused, self._free = self._free[:tokens], self._free[tokens:]
@@ -104,9 +116,7 @@ class Tree:
 def read_text(model: PreTrainedModel, like: Tensor, tokens: Sequence[int]) -> Prefix:
     """In passes, which take far less memory than the model's own way."""
     tree = Tree(model, like, len(tokens))
-    tip = tree.root
-    for start in range(0, len(tokens), PASS_TOKENS):
-        (tip,), _ = tree.grow([(tip, tokens[start : start + PASS_TOKENS])])
+    tree.trunk(tokens, PASS_TOKENS)
     return Prefix(tree.states, len(tokens))
 
 

@@ -28,7 +28,7 @@ from tools.writing.work import Work
 SETTLED = 0.2
 """VIVID's edit ratio: a revision that changes less than this is the last."""
 REVISIONS = 4
-AT_ONCE = 10
+_AT_ONCE = 10
 """Photos that go through all the steps together. It bounds the memory, and the wait for the first passage."""
 _AT_ENDPOINTS = 20
 _ROWS = 10
@@ -47,7 +47,7 @@ class _Candidate:
 
 def at_once(bench: Bench) -> int:
     """How many photos go through the steps together. At an endpoint, more take little longer."""
-    return _AT_ENDPOINTS if bench.at_endpoint("vision", "writer") else AT_ONCE
+    return _AT_ENDPOINTS if bench.at_endpoint("vision", "writer") else _AT_ONCE
 
 
 async def write_passages(bench: Bench, works: Sequence[Work], keep: Callable[[Sequence[Work]], None]) -> None:
