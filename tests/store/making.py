@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from functools import partial
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from photos.intake import read_uploads
 from story.base import new_id
@@ -39,3 +40,14 @@ def contents(store, conversation):
 
 def photo_folders(store):
     return {path.name for path in (store.home / "photos").iterdir()}
+
+
+def members_of(file):
+    with ZipFile(file) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def repack(file, members, method=ZIP_DEFLATED):
+    with ZipFile(file, "w", method) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)

@@ -1,4 +1,4 @@
-"""A conversation that uses most of what a turn and a story can hold. The archive fixture was exported from it."""
+"""A conversation that uses most of what a turn and a story can hold."""
 
 from story.turn import ToolCall
 

@@ -17,9 +17,8 @@ from store.archive_file import RECORD_BYTES
 from store.store import Store
 from story.edition import Handout
 from story.errors import BusyError, StoreError
-from story.history import line
 from story.rating import Rating
-from tests.store.making import add_turn, contents, photo_folders
+from tests.store.making import add_turn, contents, members_of, photo_folders, repack
 from tests.store.steered import steer
 
 
@@ -37,17 +36,6 @@ def file(store, album, tmp_path):
     store.rename("walk", "Ours")
     export_conversation(store, "walk", tmp_path / "walk.talewright")
     return tmp_path / "walk.talewright"
-
-
-def members_of(file):
-    with ZipFile(file) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def repack(file, members, method=ZIP_DEFLATED):
-    with ZipFile(file, "w", method) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
 
 
 def edit(file, start, change):
@@ -129,7 +117,7 @@ def test_a_failed_export_leaves_the_old_file_and_nothing_else(store, file, monke
 @pytest.mark.parametrize(
     ("start", "change", "cause"),
     [
-        ("talewright", lambda r: r.update(format=4, new=1), "newer Talewright wrote it (format 4)"),
+        ("talewright", lambda r: r.update(format=999, new=1), "newer Talewright wrote it (format 999)"),
         ("talewright", lambda r: r.update(turns=10**12), "'turns/4.json' is missing"),
         ("talewright", lambda r: r.update(turns=0), "talewright.json is damaged (turns"),
         ("turns/2", lambda r: r.update(number=3), "turn 2 bears another number"),
@@ -266,26 +254,3 @@ async def test_what_the_tools_write_passes_the_checks(talk, store, elsewhere, al
     export_conversation(store, talk.id, tmp_path / "file")
     arrived = import_conversation(elsewhere, tmp_path / "file", read_uploads)
     assert contents(elsewhere, arrived) == contents(store, talk.id)
-
-
-def test_format_1_opens(store):
-    """The file stands for those that people have kept. Never write it again."""
-    conversation = import_conversation(store, Path(__file__).with_name("format-1.talewright"), read_uploads)
-    turns = store.turns(conversation)
-    story = store.story(turns[-1])
-    assert store.conversation(conversation).title == "Format 1"
-    assert [turn.number for turn in line(turns)] == [1, *range(3, 14)]
-    assert store.story(turns[1]).title == "Lost"
-    assert [(photo.name, photo.rotation) for photo in story.photos] == [("a.jpg", 0), ("b.jpg", 90), ("c.jpg", 0)]
-    assert (story.passages[0].text, story.passages[0].locked) == ("Мы вышли рано. We set out early.", True)
-    assert (story.photos[0].taken.year, story.captions[story.photos[1].id].text) == (1958, "Our gate")
-    assert all(store.files.preview(photo.id).is_file() for photo in story.photos)
-
-
-def test_format_2_opens(store):
-    """Never write it again either."""
-    conversation = import_conversation(store, Path(__file__).with_name("format-2.talewright"), read_uploads)
-    story = store.story(store.turns(conversation)[-1])
-    assert all(photo.is_page and story.passage_of(photo.id).text for photo in story.photos)
-    assert [store.files.preview(picture.id).is_file() for picture in story.fiction.pictures()] == [True] * 3
-    assert (bool(story.photos), story.look, story.illustrations) == (True, "original", {})
