@@ -184,6 +184,7 @@ class Models:
             del self._opened[choice]
         with suppress(OSError):  # Unrecorded, the test merely runs again.
             self._record.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._record.touch(0o600)
             self._record.write_text(_SelfTest(model=choice.model, shortcoming=problem).model_dump_json(), "utf-8")
         return problem
 

@@ -9,6 +9,7 @@ from starlette.background import BackgroundTask
 from chat.uploads import Uploads
 from photos.intake import read_uploads
 from store.archive import export_conversation, import_conversation
+from store.home import private
 from store.store import Store
 from story.base import new_id
 from story.errors import StoreError
@@ -22,7 +23,7 @@ def router(store: Store, uploads: Uploads, scratch: Path) -> APIRouter:
         """The page names the file."""
         path = scratch / f"download-{new_id()}.talewright"
         export_conversation(store, conversation_id, path)
-        return FileResponse(path, media_type="application/zip", background=BackgroundTask(path.unlink))
+        return FileResponse(private(path), media_type="application/zip", background=BackgroundTask(path.unlink))
 
     @routes.post("/import")
     def take_in(file: UploadFile) -> dict[str, str]:

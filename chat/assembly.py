@@ -32,10 +32,11 @@ from chat import archive_routes, handlers, model_routes, page, story_routes
 from chat.dictation import RATE, Dictation
 from chat.guard import Entrance, Guard
 from chat.history import History
-from chat.scratch import Scratch
 from chat.studio import Studio
 from chat.turns import Turns
 from chat.uploads import Uploads
+from store.home import private_contents
+from store.scratch import Scratch
 from story.errors import BusyError, NotFoundError, TalewrightError
 from story.limits import PHOTO_BYTES, PHOTOS_A_MESSAGE
 
@@ -45,6 +46,7 @@ def assemble(studio: Studio, scratch: Scratch, port: int, open_browser: bool) ->
     turns = Turns(studio)
     uploads = Uploads(scratch.folder)
     _configure(scratch.folder)
+    private_contents(scratch.folder)
     cl.data_layer(lambda: History(studio.store, turns.stop))
     handlers.register(studio.store, turns, uploads, Dictation(studio))
 

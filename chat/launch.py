@@ -10,9 +10,9 @@ from dotenv import dotenv_values
 
 from backends.imports import import_for_good
 from chat.guard import HOST
-from chat.scratch import Scratch
 from chat.studio import Studio
 from store.home import home_folder
+from store.scratch import Scratch
 from story.errors import TalewrightError
 
 # Chainlit acts on these while it is imported. The names without a prefix are the fields of its settings class.

@@ -9,8 +9,12 @@ from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
 from sqlalchemy.exc import DBAPIError
 
+from store.home import private
 from store.schema import REVISION
 from story.errors import StoreError
+
+_UNWRITTEN = (sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_FSYNC, sqlite3.SQLITE_IOERR_SHMSIZE)
+"""How SQLite reports a quota, and a disk that is full as its log is opened or flushed."""
 
 
 class Database:
@@ -18,7 +22,7 @@ class Database:
         self.path = path
         self._engine = _engine(path)
         try:
-            with FileLock(path.with_suffix(".lock")), self.writing() as connection:
+            with FileLock(path.with_suffix(".lock"), mode=0o600), self.writing() as connection:
                 _migrate(connection, path)
         except BaseException:
             self.close()
@@ -42,7 +46,15 @@ class Database:
                 connection.exec_driver_sql(begin)
                 yield connection
         except DBAPIError as error:
-            raise StoreError(f"The database {self.path} failed: {error.orig}.") from error
+            raise StoreError(self._cause(error)) from error
+
+    def _cause(self, error: DBAPIError) -> str:
+        code = getattr(error.orig, "sqlite_errorcode", None)
+        if code == sqlite3.SQLITE_FULL:
+            return f"Cannot save in {self.path.parent}: the disk is full. Free some space."
+        if code in _UNWRITTEN:
+            return f"Cannot save in {self.path.parent}: the disk is full or failing ({error.orig}). Free some space."
+        return f"The database {self.path} failed: {error.orig}."
 
     def verify(self) -> None:
         """Reads every page, and raises if one is damaged."""
@@ -51,9 +63,19 @@ class Database:
                 raise StoreError(f"The database {self.path} is damaged: {finding}.")
 
     def erase_log(self) -> None:
-        """Empties the write-ahead log, where deleted text would linger."""
-        with self._engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Writes the database anew and empties its log, in both of which deleted text would linger.
+
+        Even with `secure_delete`, rows that once moved between pages have left copies in the pages' free space.
+        """
+        lingers = f"It is deleted, but pieces of its text may stay in {self.path} until the next delete"
+        try:
+            with self._engine.connect() as connection:
+                connection.exec_driver_sql("VACUUM")
+                busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+        except DBAPIError as error:
+            raise StoreError(f"{lingers}: {error.orig}.") from error
+        if busy:
+            raise StoreError(f"{lingers}: another program is reading the database.")
 
     def close(self) -> None:
         self._engine.dispose()
@@ -62,7 +84,7 @@ class Database:
 def _engine(path: Path) -> Engine:
     # SQLite gives its log files the mode of the database.
     try:
-        path.touch(mode=0o600)
+        private(path).touch(mode=0o600)
     except OSError as error:
         raise StoreError(f"Cannot open the database {path}: {error.strerror}.") from error
     engine = create_engine(
@@ -74,6 +96,8 @@ def _engine(path: Path) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
         connection.executescript("PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;")
+        # Some builds default to NORMAL, with which a power cut takes back the last commits.
+        connection.execute("PRAGMA synchronous=FULL")
 
     return engine
 

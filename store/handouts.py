@@ -8,7 +8,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from store.home import private_folder
+from store.home import private_contents, private_folder
 from story.errors import NotFoundError
 
 KEPT_BYTES = 1000 * 1000 * 1000
@@ -24,6 +24,10 @@ class Handouts:
         """Makes the folder for a new one."""
         for folder in (self._root, self._of(conversation_id), self.file(conversation_id, handout_id).parent):
             private_folder(folder)
+
+    def finish(self, conversation_id: str, handout_id: str) -> None:
+        """Once it is written. Exporters give their files the usual permissions."""
+        private_contents(self.file(conversation_id, handout_id).parent)
 
     def file(self, conversation_id: str, handout_id: str) -> Path:
         """It may be gone: see `Handout`."""

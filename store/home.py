@@ -1,6 +1,8 @@
 """Where Talewright keeps its data."""
 
 import os
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -15,9 +17,26 @@ def home_folder() -> Path:
 
 
 def private_folder(folder: Path) -> Path:
-    """Creates the folder, if need be, for its user alone."""
+    """Creates the folder if need be, and closes it to all but its user."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise StoreError(f"Cannot use {folder} as a data folder: {error.strerror}.") from error
-    return folder
+    return private(folder)
+
+
+def private(path: Path) -> Path:
+    """Closes a file or folder to others, unless it is there to be shared, as /tmp is.
+
+    Some disks have no such permissions, and some folders are another user's. `talewright doctor` tells of those.
+    """
+    with suppress(OSError):
+        if (mode := path.stat().st_mode) & 0o077 and not mode & stat.S_ISVTX:
+            path.chmod(mode & 0o700)
+    return path
+
+
+def private_contents(folder: Path) -> None:
+    """For files that were written under the user's umask."""
+    for path in folder.rglob("*"):
+        private(path)

@@ -17,7 +17,8 @@ class Locks:
 
     @contextmanager
     def turn(self, conversation_id: str, wait: float) -> Iterator[None]:
-        lock = FileLock(self._folder / sha256(conversation_id.encode()).hexdigest()[:32], thread_local=False)
+        name = sha256(conversation_id.encode()).hexdigest()[:32]
+        lock = FileLock(self._folder / name, mode=0o600, thread_local=False)
         try:
             lock.acquire(timeout=wait)
         except Timeout:
@@ -29,4 +30,4 @@ class Locks:
 
     def photos(self) -> FileLock:
         """Keeps a delete from removing a file that another conversation is just taking in."""
-        return FileLock(self._folder / "photos")
+        return FileLock(self._folder / "photos", mode=0o600)

@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import PositiveFloat, TypeAdapter, ValidationError
 
 from store.atomic import replacing
+from store.home import private
 
 _PASSAGES_REMEMBERED = 20
 
@@ -29,6 +30,7 @@ class Pace:
         paces[_key(models)] = (pace * weight + seconds) / total, min(total, _PASSAGES_REMEMBERED)
         with suppress(OSError), replacing(self._path) as file:
             file.write(self._format.dump_json(paces, warnings=False))
+        private(self._path)
 
     def _read(self) -> dict[str, tuple[float, float]]:
         try:

@@ -3,15 +3,18 @@
 import re
 import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from store.home import private_folder
+from store.atomic import replacing, sync_folder
+from store.home import private_contents, private_folder
 from story.errors import NotFoundError, StoreError
 
 
 class PhotoFiles:
+    """A photo's folder comes and goes whole. Change them only under the photos' lock."""
+
     def __init__(self, root: Path) -> None:
         self._root = private_folder(root)
+        self._staged = root / "incoming-photo"
 
     def folder(self, photo_id: str) -> Path:
         if not re.fullmatch(r"[0-9a-f]{64}", photo_id):
@@ -26,24 +29,34 @@ class PhotoFiles:
         return self.folder(photo_id) / "preview.jpg"
 
     def add(self, photo_id: str, original: Path, preview: bytes) -> None:
-        """The folder appears whole or not at all."""
+        """When it returns, the files are on the disk, so that no power cut leaves a turn without its photo."""
         folder = self.folder(photo_id)
         if folder.exists():
             return
         try:
-            with TemporaryDirectory(dir=self._root, prefix="incoming-") as scratch:
-                staged = private_folder(Path(scratch) / photo_id)
-                shutil.copyfile(original, staged / self.original(photo_id).name)
-                (staged / self.preview(photo_id).name).write_bytes(preview)
-                staged.rename(folder)
+            self._clear_stage()
+            staged = private_folder(self._staged)
+            with original.open("rb") as source, replacing(staged / self.original(photo_id).name) as file:
+                shutil.copyfileobj(source, file)
+            with replacing(staged / self.preview(photo_id).name) as file:
+                file.write(preview)
+            private_contents(staged)
+            staged.rename(folder)
         except OSError as error:
+            self._clear_stage()
             raise StoreError(f"Cannot save a photo in {self._root}: {error.strerror}.") from error
+        sync_folder(self._root)
 
     def remove(self, photo_id: str) -> None:
         if (folder := self.folder(photo_id)).exists():
-            shutil.rmtree(folder)
+            # Half a folder under the photo's name would pass for the photo when it is sent again.
+            self._clear_stage()
+            shutil.rmtree(folder.rename(self._staged))
+
+    def _clear_stage(self) -> None:
+        shutil.rmtree(self._staged, ignore_errors=True)
 
     def remove_unfinished(self) -> None:
-        """The copies that a process left when it was killed in `add`. No `add` may be running."""
+        """The copies that a process left when it was killed in `add` or `remove`."""
         for scratch in self._root.glob("incoming-*"):
             shutil.rmtree(scratch)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Generator, Iterable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from tempfile import gettempdir
 
 from sqlalchemy import Connection, delete
 
@@ -13,14 +14,16 @@ from store.handouts import Handouts
 from store.home import private_folder
 from store.keeper import Keeper
 from store.library import Library
+from store.litter import clear_stale
 from store.locks import Locks
 from store.photo_files import PhotoFiles
 from store.results import Results
 from store.schema import conversations
+from store.scratch import clear_crashed
 from store.shelves import Shelves
 from story.base import new_id
 from story.errors import BusyError, NotFoundError
-from story.photo import Photo
+from story.photo import UNPACKED, Photo
 from story.story import Story
 from story.text import counted
 from story.turn import LOCAL_OWNER, Conversation, Turn
@@ -110,18 +113,24 @@ class Store:
         catalogue.advance(connection, self._owned(connection, target), last, records.read_story(connection, last))
 
     def delete(self, conversation_id: str) -> None:
-        """Also deletes the photos, and the results about them, that nothing else uses."""
+        """Also deletes the photos that nothing else uses, and what models said about any of its photos."""
         with self.turn_lock(conversation_id):
             self.handouts.remove(self.conversation(conversation_id).id)
             self._let_go(conversation_id, None)
-        # What a killed import left behind is in no list, and would keep its photos for ever.
+        self.clear_unfinished()
+        clear_crashed(self.home)
+        self._database.erase_log()
+
+    def clear_unfinished(self) -> None:
+        """What a killed import or first message left behind is in no list, and would keep its photos for ever."""
+        with suppress(FileNotFoundError):  # On a full disk, no folder passes for the temporary one.
+            clear_stale(Path(gettempdir()), f"{UNPACKED}*")
         with self._database.reading() as connection:
             unfinished = uses.without_turns(connection, self.owner)
         for other in unfinished:
             with suppress(BusyError, NotFoundError), self.turn_lock(other, wait=0):
                 if not self.conversation(other).turns:
                     self._let_go(other, None)
-        self._database.erase_log()
 
     def _owned(self, connection: Connection, conversation_id: str) -> catalogue.Entry:
         return catalogue.owned(connection, self.owner, conversation_id)
@@ -190,4 +199,6 @@ class Store:
         with self._keeper.changing() as (connection, released):
             released |= uses.end(connection, self._owned(connection, conversation_id).id, kept or ())
             if kept is None:
+                # Of shared photos too: a model that was asked about one may have repeated this conversation's words.
+                uses.forget_results(connection, released)
                 connection.execute(delete(conversations).filter_by(id=conversation_id))

@@ -32,9 +32,13 @@ def forget_unused(connection: Connection, photo_ids: Collection[str]) -> set[str
     for table in (photo_uses, *_OWNED):
         if unused:
             unused.difference_update(connection.scalars(select(table.c.photo)))
-    for photo_id in unused:
-        connection.execute(delete(results).filter_by(photo=photo_id))
+    forget_results(connection, unused)
     return unused
+
+
+def forget_results(connection: Connection, photo_ids: Collection[str]) -> None:
+    for photo_id in photo_ids:
+        connection.execute(delete(results).filter_by(photo=photo_id))
 
 
 def is_owned(connection: Connection, owner: str, photo_id: str) -> bool:

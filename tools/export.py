@@ -77,6 +77,7 @@ async def _hand_over(bench: Bench, format: Format, quality: Quality) -> list[str
         if isinstance(error, OSError):
             raise StoreError(f"Cannot save the book in {bench.store.home}: {error.strerror or error}.") from error
         raise
+    handouts.finish(bench.conversation, id_)
     name = file_name(book.title, ".zip" if format == "markdown" else ENDINGS[format])
     size = path.stat().st_size
     bench.files += (

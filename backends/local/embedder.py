@@ -41,7 +41,7 @@ class LocalEmbedder:
             self._cache.mkdir(mode=0o700, exist_ok=True)
             with TemporaryDirectory(dir=self._cache) as scratch:
                 np.save(staged := Path(scratch) / path.name, vectors)
-                staged.replace(path)
+                staged.replace(path).chmod(0o600)
         return vectors
 
     @torch.inference_mode()

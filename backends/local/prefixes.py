@@ -65,6 +65,7 @@ def _save(prefix: Prefix, path: Path) -> None:
     """After a digest, since damaged numbers would still load, and the model would see another photo in them."""
     data = save({"states": prefix.states.cpu(), "position": torch.tensor(prefix.position)})
     with suppress(OSError):  # A full disk costs only the time of reading the photo again.
+        path.touch(0o600)
         path.write_bytes(sha256(data).digest() + data)
 
 

@@ -37,5 +37,6 @@ def _look(picture: Picture) -> Look:
     look = look_of(picture.load())
     kept = np.insert(look.vector, 0, look.quality)
     with suppress(OSError):
+        (picture.cache / _FILE).touch(0o600)
         np.save(picture.cache / _FILE, kept)
     return Look(kept[1:], float(kept[0]))

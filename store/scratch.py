@@ -15,11 +15,8 @@ class Scratch:
     """Locked while its chat lives, so that the next one to start can tell what a crash left behind."""
 
     def __init__(self, home: Path) -> None:
-        root = private_folder(home / "scratch")
-        for folder in filter(Path.is_dir, list(root.iterdir())):
-            with suppress(Timeout):
-                _remove(folder, _lock(folder))
-        self._lock = _lock(folder := root / new_id())
+        clear_crashed(home)
+        self._lock = _lock(folder := private_folder(home / "scratch") / new_id())
         self.folder = private_folder(folder)
 
     def close(self) -> None:
@@ -32,8 +29,15 @@ class Scratch:
         self.close()
 
 
+def clear_crashed(home: Path) -> None:
+    """Removes what chats that crashed left behind."""
+    for folder in list(home.glob("scratch/*/")):
+        with suppress(Timeout):
+            _remove(folder, _lock(folder))
+
+
 def _lock(folder: Path) -> FileLock:
-    lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
+    lock = FileLock(folder.with_suffix(".lock"), mode=0o600, thread_local=False)
     lock.acquire(timeout=0)
     return lock
 
