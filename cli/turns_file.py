@@ -1,6 +1,8 @@
 """The file that `say --turns` reads: JSON Lines, checked whole before the first turn runs."""
 
 import json
+import os
+import re
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -22,7 +24,7 @@ class _Line(Frozen):
 def read_turns(path: Path, seed: int | None = None) -> list[Message]:
     messages, faults = [], []
     # Not splitlines, which also breaks at characters that a JSON string may hold.
-    for number, line in enumerate(_text(path).split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", _text(path)), 1):
         if line.strip():
             try:
                 messages.append(_message(line, seed))
@@ -43,7 +45,7 @@ def _text(path: Path) -> str:
     except OSError as error:
         raise TalewrightError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
+        line = len(error.object[: error.start + 1].splitlines())
         raise TalewrightError(f"{path}, line {line}: not UTF-8. Save the file as UTF-8.") from error
 
 
@@ -60,6 +62,7 @@ def _message(line: str, seed: int | None) -> Message:
         raise ValueError("neither text nor attachments")
     if len(turn.text) > MESSAGE_CHARACTERS:
         raise ValueError(f"longer than the limit of {MESSAGE_CHARACTERS:,} characters a message")
-    if missing := [given for given in turn.attach if not given or not Path(given).exists()]:
+    # Path.exists raises for a name that is too long.
+    if missing := [given for given in turn.attach if not os.path.exists(given)]:  # noqa: PTH110
         raise ValueError(f"no such file or folder: {', '.join(map(repr, missing))}")
     return Message(turn.text, tuple(map(upload, turn.attach)), seed=seed)

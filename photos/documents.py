@@ -22,10 +22,11 @@ _UNREAD = {
 }
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 """How an old Word file starts, and a new one that has a password."""
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-"""Given all that there are, a few accents in English text are read as Central European letters."""
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+"""Given all that there are, a few accents in English text are read as Central European letters, and a short text
+as Chinese in UTF-16. So UTF-16 needs its byte order mark, which every editor writes."""
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ud800-\udfff\ufeff]")
 _TOO_LONG = f"past the limit of {MANUSCRIPT_CHARACTERS:,} characters of manuscript a message"
 
 
@@ -89,11 +90,10 @@ def _paragraphs(path: Path, ending: str) -> Iterable[str]:
     return paragraphs_of(decoded(path.read_bytes()), lists=ending != ".txt")
 
 
-def decoded(data: bytes, any_script: bool = False) -> str:
-    """With `any_script`, every encoding is tried on what is in none of the usual ones."""
+def decoded(data: bytes) -> str:
     from charset_normalizer import from_bytes  # Imported late: most messages have no use for it.
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS).best() or (from_bytes(data).best() if any_script else None)
+    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
     if match is None or _BINARY.search(str(match)):
         raise PhotoError("not text that can be read; save it as UTF-8")
     return str(match).removeprefix("\ufeff")

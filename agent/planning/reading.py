@@ -195,7 +195,7 @@ def by_command(name: str, words: Words) -> Wish | None:
     if name in {"rewrite", "alternatives", "lock", "unlock", "move", "swap", "rotate", "describe", "interview", "undo"}:
         return by_rule(replace(clause, words=words.after(name), whole=words.after(name)))
     if name == "redo":
-        return Wish("redo", {"steps": int(words.text) if words.fits(r"[0-9]{1,3}") else 1})
+        return Wish("redo", {"steps": int(words.text) if words.fits(r"[1-9][0-9]{0,2}") else 1})
     if name == "title":
         return revise("none", title=words.value) if words else revise("none", new_title=True)
     if name == "tell":
