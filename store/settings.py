@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from pydantic import SecretStr, ValidationError
 
+from store.atomic import sync_folder
 from store.home import private_folder
 from story.errors import ModelError, StoreError
 from story.settings import LOCAL_ROLES, ROLES, ModelChoice, Settings, base_url
@@ -67,6 +68,7 @@ def save_settings(home: Path, settings: Settings) -> None:
                 print(text, file=file, flush=True)
                 os.fsync(file.fileno())
             staged.replace(path)
+        sync_folder(home)
     except OSError as error:
         raise StoreError(f"Cannot save {path}: {error.strerror}.") from error
 
@@ -86,6 +88,9 @@ def _overridden(role: str, saved: ModelChoice | None, variables: dict[str, str])
     given = {part: variables[prefix + part.upper()] for part in _PARTS if prefix + part.upper() in variables}
     if not given:
         return saved
+    if "key" in given and "url" not in given:
+        # It would go to whichever address is saved next.
+        raise ModelError(f"A key needs the address of the endpoint that it is for, in {prefix}URL.")
     kept = saved.model_dump() if saved else {}
     if "url" in given and base_url(given["url"]) != kept.get("url"):
         # Nothing that was saved for one endpoint applies to another, least of all its key.

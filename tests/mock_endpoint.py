@@ -8,6 +8,7 @@ with MockEndpoint() as server:
 import json
 import re
 import threading
+import time
 from base64 import b64encode
 from dataclasses import dataclass, field
 from email import message_from_bytes, policy
@@ -30,6 +31,9 @@ class Stream:
     """An error event after the text."""
     hold: threading.Event | None = None
     """Waited for after the text."""
+    pause: float = 0
+    """Seconds before each piece of the text."""
+    prompt_tokens: int = 11
 
 
 @dataclass
@@ -191,6 +195,8 @@ class _Handler(BaseHTTPRequestHandler):
             self._event({"choices": [{"index": 0, "delta": delta}]})
         pieces = re.findall(r"\s*\w+|\s*\W", reply.text)
         for index, piece in enumerate(pieces):
+            if reply.pause:
+                time.sleep(reply.pause)
             choice = {"index": 0, "delta": {"content": piece}}
             if reply.first_token and body.get("logprobs"):
                 shares = reply.first_token if index == 0 else {piece: 1}
@@ -204,7 +210,9 @@ class _Handler(BaseHTTPRequestHandler):
         elif reply.finish:
             self._event({"choices": [{"index": 0, "delta": {}, "finish_reason": reply.finish}]})
             if "stream_options" in body:
-                self._event({"choices": [], "usage": {"prompt_tokens": 11, "completion_tokens": len(pieces)}})
+                self._event(
+                    {"choices": [], "usage": {"prompt_tokens": reply.prompt_tokens, "completion_tokens": len(pieces)}}
+                )
             self.wfile.write(b"data: [DONE]\n\n")
 
     def _event(self, data):

@@ -214,13 +214,14 @@ class Bench:
             return ask(vision, "seen", how, thing=thing, article=article, condition=thing.head in CONDITIONS)
 
         questions = [(photo, question(photo, thing)) for photo, thing in claims]
-        return [float(yes) for yes in await self._remembered(vision, questions, answer)]
+        return [float(yes) for yes in await self._remembered(vision, questions, answer, unanswered="0.5")]
 
     async def _remembered(
         self,
         model: Model,
         questions: Sequence[tuple[Photo, Request]],
         answer: Callable[[Sequence[Request]], Awaitable[list[str]]],
+        unanswered: str | None = None,
     ) -> list[str]:
         keys = [
             (
@@ -234,7 +235,7 @@ class Bench:
         missing = dict(sorted({k: r for k, (_, r) in zip(keys, questions, strict=True) if k not in known}.items()))
         if missing:
             fresh = dict(zip(missing, await answer(list(missing.values())), strict=True))
-            self.store.results.put(fresh)
+            self.store.results.put({key: said for key, said in fresh.items() if said != unanswered})
             known |= fresh
         return [known[key] for key in keys]
 

@@ -5,10 +5,16 @@ from dataclasses import dataclass, field
 from math import exp
 from typing import Any
 
-_TAGS = ("think", "thinking", "thought", "reasoning")
-_OPEN = rf"(?:<(?:{'|'.join(_TAGS)})>|\[THINK\])"
-_CLOSE = rf"(?:</(?:{'|'.join(_TAGS)})>|\[/THINK\])"
-_OPENINGS = (*(f"<{tag}>" for tag in _TAGS), "[THINK]")
+_MARKS = {
+    **{f"<{tag}>": f"</{tag}>" for tag in ("think", "thinking", "thought", "reasoning", "seed:think")},
+    "[THINK]": "[/THINK]",
+    "◁think▷": "◁/think▷",
+    "<|channel>thought": "<channel|>",
+    "<|channel|>analysis": "<|channel|>final<|message|>",
+}
+"""What opens reasoning, and what closes it."""
+_OPEN = f"(?:{'|'.join(map(re.escape, _MARKS))})"
+_CLOSE = f"(?:{'|'.join(map(re.escape, _MARKS.values()))})"
 
 
 @dataclass
@@ -53,7 +59,7 @@ class Answer:
             return ""
         text = re.split(_OPEN, text)[0]
         bare, primer = text.lstrip(), self.primer.strip()
-        if self.finish is None and any(start.startswith(bare) for start in (primer, *_OPENINGS)):
+        if self.finish is None and any(start.startswith(bare) for start in (primer, *_MARKS)):
             return ""
         if not primer:
             return bare

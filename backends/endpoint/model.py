@@ -17,10 +17,11 @@ from backends.base import Abilities, OnText, Reply, Request, Verdict
 from backends.endpoint.answer import Answer
 from backends.endpoint.client import Client
 from backends.endpoint.dialect import Dialect, blamed
+from backends.endpoint.flaws import cut_to, flaw, prose
 from backends.endpoint.gate import FEW, MANY, Gate
 from backends.endpoint.messages import count_tokens, data_url, messages, prompt_tokens
 from backends.endpoint.server import OverloadError, Server, complaint
-from backends.endpoint.survey import SAFE_CONTEXT, Survey, stated_parameters, survey
+from backends.endpoint.survey import SAFE_CONTEXT, Survey, loaded_context, stated_parameters, survey
 from story.errors import ModelError
 from story.settings import ModelChoice
 
@@ -43,8 +44,12 @@ async def connect(choice: ModelChoice) -> "EndpointModel":
     """Asks the server about the model, and makes one small call to prove the key and learn the dialect."""
     assert choice.url
     server = Server(choice.url, choice.key)
-    model = EndpointModel(choice, server, await survey(server, choice.model))
+    told = await survey(server, choice.model)
+    model = EndpointModel(choice, server, told)
     await model.greet()
+    # Only now is the model loaded. Ollama would cut a longer prompt in silence, whatever size the user gave.
+    if told.ollama and (context := await loaded_context(server, choice.model)):
+        model.hold_to(min(context, choice.context or context))
     return model
 
 
@@ -73,6 +78,10 @@ class EndpointModel:
             strong=strong,
         )
 
+    def hold_to(self, context: int) -> None:
+        self._known_context = context
+        self.abilities = replace(self.abilities, context=context)
+
     def count_tokens(self, text: str) -> int:
         return count_tokens(text)
 
@@ -92,8 +101,8 @@ class EndpointModel:
         alternatives = int(self.abilities.probabilities and not self.abilities.strong)
         answers = await self._ask_all(requests, alternatives, on_text or (lambda *_: None))
         return [
-            Reply(answer.text, answer.finish == "length", answer.likelihood, *_usage(request, answer), (*answer.calls,))
-            for request, answer in zip(requests, answers, strict=True)
+            Reply(prose(request, one), one.finish == "length", one.likelihood, *_usage(request, one), (*one.calls,))
+            for request, one in zip(requests, answers, strict=True)
         ]
 
     async def judge(self, questions: Sequence[Request]) -> list[Verdict]:
@@ -128,7 +137,7 @@ class EndpointModel:
         async def ask(index: int, request: Request) -> Answer:
             url = urls[request.picture.key] if request.picture else None
             turn = turns[request.picture.key] if request.picture and self._has_slots else nullcontext()
-            call = partial(self._not_empty, request, url, alternatives, partial(on_text, index))
+            call = partial(self._sound, request, url, alternatives, partial(on_text, index))
             async with turn, self._gate.place(self._at_once) as limit:
                 try:
                     return await call()
@@ -146,19 +155,16 @@ class EndpointModel:
             raise failures.exceptions[0] from None
         return [task.result() for task in tasks]
 
-    async def _not_empty(
-        self, request: Request, url: str | None, alternatives: int, show: Callable[[str], None]
-    ) -> Answer:
+    async def _sound(self, request: Request, url: str | None, alternatives: int, show: Callable[[str], None]) -> Answer:
         for seed in (request.seed, request.seed + 1):
             answer = await self._ask(replace(request, seed=seed), url, alternatives, show)
-            # A primer may already be a whole reply.
-            if answer.text.strip() or request.primer or answer.calls:
+            if not (wrong := flaw(request, answer)):
                 return answer
-        raise ModelError(f"{self.name} gave an empty reply, twice.")
+        raise ModelError(f"{self.name} {self._server.quote(wrong)}")
 
     async def _ask(self, request: Request, url: str | None, alternatives: int, show: Callable[[str], None]) -> Answer:
         """Tries again whenever an attempt has taught us something, and once more after a stream that broke."""
-        may_break = True
+        may_break, read_before = True, None
         for _ in range(_ATTEMPTS):
             used = self._dialect
             spare = max(0, min(THINKING_TOKENS, self.room(request))) if self._known_context else THINKING_TOKENS
@@ -174,6 +180,14 @@ class EndpointModel:
                 if not may_break:
                     raise ModelError(f"The reply of {self.name} at {self._server.url} broke off before its end.")
                 may_break = False
+            elif read := cut_to(request, answer):
+                # A server that leaves cached tokens out of its count gives another number the second time.
+                if read == read_before:
+                    raise ModelError(
+                        f"{self._server.url} cut the prompt to {read} tokens. Enlarge the context of {self.name} "
+                        f"on the server, or give its size with: talewright models --context {read}"
+                    )
+                read_before = read
             elif self._usable(answer, used):
                 return answer
         raise ModelError(f"{self.name} gave no usable reply in {_ATTEMPTS} attempts.")
@@ -231,8 +245,10 @@ class EndpointModel:
     def _learn_or_raise(self, error: openai.APIError, request: Request, used: Dialect, sent: dict[str, Any]) -> None:
         status = error.status_code if isinstance(error, openai.APIStatusError) else None
         said = complaint(error.body)
-        if status not in (None, 400, 413, 415, 422, 500, 501):
-            raise self._server.refused(status, error.body) from None
+        # OpenAI forbids log-probabilities for some models with a 403.
+        if status not in (None, 400, 403, 413, 415, 422, 500, 501):
+            wait = error.response.headers.get("Retry-After", "") if isinstance(error, openai.APIStatusError) else ""
+            raise self._server.refused(status, error.body, wait) from None
         if "Context size has been exceeded" in said and not used.one_at_a_time:
             # The slots of llama-server can share one context: requests that fit alone may not fit together.
             self._dialect = replace(self._dialect, one_at_a_time=True)
@@ -246,7 +262,9 @@ class EndpointModel:
                 raise self._starved() from None
             self._dialect = replace(self._dialect, thinks=True)
         elif options := blamed(said, {*sent, *({"system"} - used.refused if request.system else ())}):
-            self._dialect = self._dialect.without(*options)
+            # Only reasoning models ask for the cap's new name. With reasoning off, some take tools and the rest.
+            thinks = self._dialect.thinks or "max_completion_tokens" in said
+            self._dialect = replace(self._dialect.without(*options), thinks=thinks)
         elif request.picture and re.search(_NO_PICTURES, said, re.IGNORECASE):
             raise self._blind() from None
         else:

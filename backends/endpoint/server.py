@@ -12,6 +12,8 @@ from story.settings import on_this_computer
 CONNECT_SECONDS = 10
 _LOOKUP_SECONDS = 20
 _HEADERS = {"host", "accept", "accept-encoding", "connection", "content-length", "content-type"}
+_KEY_PART = 8
+"""Characters of a key that give a word away, as servers repeat it cut, masked or escaped."""
 _OVERLOADED = (429, 502, 503, 504, 529)
 
 
@@ -79,10 +81,13 @@ class Server:
                 f"Cannot connect to {self.url} ({cause}). Check the address, and that the server runs."
             )
         if isinstance(error, httpx2.TimeoutException | TimeoutError):
-            return OverloadError(f"{self.url} did not answer in time.")
+            return OverloadError(
+                f"{self.url} did not answer in time. If it is slow, send it less with: talewright models --at-once 1"
+            )
         return OverloadError(f"The connection to {self.url} broke off before the reply was complete.")
 
-    def refused(self, status: int | None, body: object) -> ModelError:
+    def refused(self, status: int | None, body: object, wait: str = "") -> ModelError:
+        """`wait` is the reply's Retry-After."""
         if status == 401:
             # Not quoted: servers repeat part of the key here.
             return ModelError(f"{self.url} {'refused the key' if self._key else 'needs a key'}. Run: talewright models")
@@ -91,12 +96,16 @@ class Server:
         what = f"HTTP {status}" if status else "an error"
         said = self.quote(complaint(body))
         kind = OverloadError if status in _OVERLOADED else ModelError
+        what += f" and asks for a wait of {wait} s" if re.fullmatch(r"\d{1,7}", wait) else ""
         return kind(f"{self.url} answered with {what}: {said}" if said else f"{self.url} answered with {what}.")
 
     def quote(self, text: str) -> str:
         """A server's words, fit to show: one short line without the key, a picture or control characters."""
-        text = re.sub(r";base64,\S+", "", text.replace(self._key, "[key]") if self._key else text)
-        return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())[:300]
+        text = re.sub(r";base64,\S+", "", text)
+        words = "".join(letter if letter.isprintable() else " " for letter in text).split()[:150]
+        size = min(len(self._key), _KEY_PART)
+        parts = {self._key[start : start + size] for start in range(len(self._key) - size + 1)} - {""}
+        return " ".join("[key]" if any(part in word for part in parts) else word for word in words)[:300]
 
 
 def complaint(body: object) -> str:

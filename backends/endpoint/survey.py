@@ -23,6 +23,7 @@ class Survey:
     queues: bool = False
     """It is of a kind that answers only a few calls at a time."""
     llama: bool = False
+    ollama: bool = False
     primer_gap: str | None = None
     """Where the server continues a started reply: the blank, if any, that its template lacks before one."""
 
@@ -42,6 +43,13 @@ async def survey(server: Server, name: str) -> Survey:
     if context := _count(entry.get("max_model_len") or entry.get("context_length") or entry.get("context_window")):
         return Survey(context=context)
     return await _ollama(server, name) if ":" in entry.get("id", "") else Survey()
+
+
+async def loaded_context(server: Server, name: str) -> int | None:
+    """The size that Ollama runs a loaded model with."""
+    running = (await server.look_up("/api/ps")).get("models") or ()
+    sizes = (_at(entry, "context_length") for entry in running if _at(entry, "name") in (name, f"{name}:latest"))
+    return _count(next(sizes, None))
 
 
 def stated_parameters(text: str) -> float | None:
@@ -83,6 +91,7 @@ async def _ollama(server: Server, name: str) -> Survey:
         parameters=stated_parameters(str(_at(shown, "details", "parameter_size"))),
         images="vision" in can if isinstance(can, list) else None,
         queues=True,
+        ollama=True,
     )
 
 

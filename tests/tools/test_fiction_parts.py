@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from story.cast import Character
+from story.declining import declines
 from story.fiction import Fiction, Part, Scene
 from story.photo import page
 from story.story import Passage, Story
@@ -10,7 +11,7 @@ from story.text import sentences
 from tools.fiction import editing
 from tools.fiction.looks import flights, mended
 from tools.fiction.named import characters_in
-from tools.fiction.replies import declines, plain
+from tools.fiction.replies import plain
 from tools.fiction.rules import SceneRules
 from tools.fiction.seeing import looks_in
 from tools.fiction.wishes import wished

@@ -11,12 +11,13 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from backends.base import Cue, Model, Reply, Request
+from story.declining import declines
 from story.text import as_sentence, capitalised, in_quotation, is_whole, sentences, word_count
 from tools.asking import ask
 from tools.bench import Bench
 from tools.checking.wording import overlap
 from tools.fiction.briefing import particulars
-from tools.fiction.replies import declined, declines
+from tools.fiction.replies import declined
 from tools.fiction.rules import PlanRules
 
 _ROUNDS = 3
@@ -125,7 +126,8 @@ class _Sheet:
         for blank, text in self._lines(reply.text if primed else self._tidied(reply.text)):
             answer = " ".join(sentences(_ENCLOSED.sub(r"\1", text.strip("*_ ")))[: 1 if self._led else 3])
             # Without a full stop, a sentence may have been cut off. A few words need none.
-            answer = as_sentence(answer) if blank.words.start < 3 or not (primed or reply.cut_short) else answer
+            was_cut = reply.cut_short and reply.text.endswith(text)
+            answer = as_sentence(answer) if (blank.words.start < 3 if primed else not was_cut) else answer
             if blank.label not in self.form.answers and self._will_do(blank, answer, list(self.form.answers.values())):
                 self.form.answers[blank.label] = capitalised(answer)
 
@@ -176,8 +178,10 @@ class _Sheet:
         return Cue(end, f"\n{self._start(following[0])}") if following else None
 
     def _is_complete(self, reply: str) -> bool:
-        blank, text = self._lines(reply)[-1]
-        return blank is self._blanks[-1] and self._has_ended(blank, text, reply)
+        # An endpoint is not given the first label, so its reply starts with no line.
+        return any(
+            blank is self._blanks[-1] and self._has_ended(blank, text, reply) for blank, text in self._lines(reply)
+        )
 
 
 def _line(blank: Blank, text: str) -> str:

@@ -5,12 +5,6 @@ import re
 from backends.base import Model
 from story.errors import RequestError
 
-_DECLINED = re.compile(
-    r"(?:[^\"“\n.!?]{0,80}[.!?]\s+)?[^\"“\n.!?]{0,60}\bI(?: can(?:no|['’])t| won['’]t| will not|(?:['’]m| am) (?:unable"
-    r"|not able) to) (?:(?:help|assist|comply) with|(?:write|continue|create|generate|produce|provide|fulfil+)"
-    r" (?:that|this|such|content|a story|stories))",
-    re.IGNORECASE,
-)
 _PREAMBLE = re.compile(
     r"\A\s*(?:(?:#+ .*|\*\*[^*\n]+\*\*|(?:sure|certainly|of course|okay|here(?: is|['’]s))\b.*:"
     r"|(?:scene|chapter) \d+.*)[ \t]*\n\s*)+",
@@ -20,10 +14,6 @@ _POSTSCRIPT = re.compile(
     r"\n\s*(?:[-*_]{3,}\s*)?(?:would you like|let me know|shall I|I hope (?:this|you)).*\s*\Z", re.I
 )
 _SINGLE_QUOTES = re.compile(r"(?<![\w’])‘((?:[^‘’\n]|(?<=\w)’(?=\w))+)’(?!\w)")
-
-
-def declines(reply: str) -> bool:
-    return _DECLINED.match(reply.strip()) is not None
 
 
 def declined(writer: Model) -> RequestError:

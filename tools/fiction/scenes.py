@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from backends.base import Model
+from story.declining import declines
 from story.events import Drafting
 from story.photo import Photo
 from story.story import Brief, Story
@@ -17,7 +18,7 @@ from tools.fiction import looks
 from tools.fiction.forms import rivals
 from tools.fiction.likeness import nearness
 from tools.fiction.prompting import request_for
-from tools.fiction.replies import declined, declines, plain
+from tools.fiction.replies import declined, plain
 from tools.fiction.rules import CLOSING, SceneRules
 from tools.fiction.work import SceneWork, ends_story, in_voice, scenes_of, tail
 from tools.language.lexicon import gist

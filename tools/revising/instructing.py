@@ -76,8 +76,10 @@ async def _try(
         bench.emit(Drafting(jobs[index].photo.id, jobs[index].head + reply + jobs[index].tail))
 
     replies = await bench.write(writer, requests, show)
+    # A rewrite that was cut short would take the end of the passage with it.
+    texts = ["" if reply.cut_short else reply.text for reply in replies]
     waiting = []
-    for job, text in zip(jobs, await _passed(bench, jobs, [reply.text for reply in replies]), strict=True):
+    for job, text in zip(jobs, await _passed(bench, jobs, texts), strict=True):
         if text and text != job.body and all(own in text for own in job.users) and reached(job, text):
             job.body = text
         else:

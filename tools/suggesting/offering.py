@@ -5,12 +5,13 @@ from dataclasses import replace
 from itertools import accumulate
 
 from backends.base import Model
+from story.declining import declines
 from story.text import words
 from tools.bench import Bench
 from tools.borrowing.shelf import primer
 from tools.checking.copying import uncopied
 from tools.checking.wording import overlap
-from tools.fiction.replies import declined, declines
+from tools.fiction.replies import declined
 from tools.fiction.work import in_voice, tail
 from tools.looking import describe
 from tools.suggesting.measures import Sentences, best_of

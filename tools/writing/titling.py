@@ -20,6 +20,7 @@ from tools.ranking import Measure, rank
 from tools.writing.occasion import occasion
 
 _MINOR = frozenset("a an and at by for from in into of on or the through to under with".split())
+_ENDED = re.compile(r'\w.*["”\n:*]')
 
 
 @asynccontextmanager
@@ -70,11 +71,13 @@ async def titles(bench: Bench) -> list[str]:
     subjects = [head for passage in sample for head in heads(" ".join(sentences(passage.text)[:2]))[:2]]
     outline = " ".join(p.text for p in sample) if writer.abilities.strong else ", ".join(dict.fromkeys(subjects))
     about = clipped(story.brief.about, 600) if writer.abilities.strong else occasion(story.brief)
+    # Only after a primer does the first quotation mark close the title.
+    closed = (lambda reply: '"' in reply) if writer.abilities.priming else None
     requests = [
         ask(
             writer,
             "title",
-            Request(max_tokens=20, temperature=0.8, seed=bench.seed(), enough=lambda reply: '"' in reply),
+            Request(max_tokens=20, temperature=0.8, seed=bench.seed(), enough=closed),
             about=about,
             places=places,
             gist=outline,
@@ -82,7 +85,7 @@ async def titles(bench: Bench) -> list[str]:
         )
         for _ in range(8 if writer.abilities.batching else 2)
     ]
-    replies = await bench.write(writer, requests)
+    replies = [one for one in await bench.write(writer, requests) if not one.cut_short or _ENDED.search(one.text)]
     found = {title: reply.likelihood or 0 for reply in replies if _fits(bench, title := _cleaned(reply.text))}
     if 1 < word_count(about) <= 6 and _fits(bench, theirs := _cleaned(about)):
         # It wins only over titles that stray from the story.
