@@ -1,6 +1,7 @@
 """Saving a message and its files, before any model runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from photos.documents import read_documents
 from photos.intake import read_uploads
 from story import limits
 from story.base import new_id
-from story.errors import LimitError, NotFoundError
+from story.errors import LimitError, NotFoundError, StoreError
 from story.history import line
 from story.moments import with_added
 from story.photo import Photo
@@ -31,24 +32,27 @@ def take_in(context: TurnContext, on_photo: Callable[[], object] = lambda: None)
         raise NotFoundError(f"There is no turn {parent}.")
     context.earlier = line(turns, parent)
     context.bench.past = Past(turns, parent, store.story)
-    story = context.bench.past.story
+    if message.uploads:
+        store.clear_unfinished()
+    try:
+        _save(context, turns, parent, on_photo)
+    except BaseException:
+        with suppress(StoreError):  # On a full disk this fails too, and the first cause is the one to give.
+            store.keep_only_photos(context.conversation, {photo.id for turn in turns for photo in turn.pictures})
+        raise
+
+
+def _save(context: TurnContext, turns: Sequence[Turn], parent: int, on_photo: Callable[[], object]) -> None:
+    store, message, story = context.store, context.message, context.bench.past.story
     files = read_documents(message.uploads)
 
     def keep(photo: Photo, original: Path, preview: bytes) -> None:
         store.keep_photo(context.conversation, photo, original, preview)
         on_photo()
 
-    try:
-        intake = read_uploads(files.others, keep)
-        sent = tuple({photo.id: photo for photo in (*message.photos, *intake.photos)}.values())
-        story = with_added(story, sent)
-        if len(photos := story.album()) > limits.PHOTOS_A_CONVERSATION:
-            raise LimitError(
-                f"That makes {len(photos):,} photos, and a conversation holds {limits.PHOTOS_A_CONVERSATION:,}."
-            )
-    except BaseException:
-        store.keep_only_photos(context.conversation, {photo.id for turn in turns for photo in turn.pictures})
-        raise
+    intake = read_uploads(files.others, keep, {photo.id for photo in (*story.album(), *message.photos)})
+    sent = tuple({photo.id: photo for photo in (*message.photos, *intake.photos)}.values())
+    story = with_added(story, sent)
     context.bench.story = story
     context.bench.numbering = story.photos
     context.turn = Turn(
@@ -61,6 +65,7 @@ def take_in(context: TurnContext, on_photo: Callable[[], object] = lambda: None)
         text=message.text.encode(errors="replace").decode(),
         photos=sent,
         documents=(*documents_again(message, turns), *files.documents),
+        calls=message.calls,
         planned=not message.calls,
         rejected=(*files.rejected, *intake.rejected),
         version="",

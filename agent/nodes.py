@@ -1,5 +1,6 @@
 """The steps of a turn."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from langgraph.runtime import Runtime
@@ -34,11 +35,18 @@ async def _plan(context: TurnContext) -> Plan:
     turn, earlier = context.turn, context.earlier
     while consent.CONTINUE.fullmatch(turn.text) and earlier and earlier[-1].status != "done":
         *earlier, turn = earlier
-        if left := turn.calls[turn.calls_done :]:
-            return Plan(tuple(filter(None, (_renumbered(context, turn, call) for call in left))))
+        if turn.calls:
+            calls = tuple(filter(None, (_renumbered(context, turn, call) for call in _left(turn, earlier))))
+            return Plan(calls, "" if calls else "That was finished already, and nothing is left to do.")
     if calls := consent.answered(turn, earlier):
         return Plan(calls)
     return await planner.plan(context.bench, turn.text, turn.photos, earlier)
+
+
+def _left(turn: Turn, earlier: Sequence[Turn]) -> tuple[ToolCall, ...]:
+    """An undo or a redo that was saved, but not yet counted as done, must not take a second step."""
+    travelled = turn.calls[0].name in ("undo", "redo") and earlier and turn.redo_to != earlier[-1].redo_to
+    return turn.calls[max(turn.calls_done, bool(travelled)) :]
 
 
 def _within_means(context: TurnContext, planned: Plan) -> Plan:

@@ -14,15 +14,17 @@ from agent.intake import take_in
 from agent.state import TurnState
 from backends.models import Models
 from store.store import Store
-from story.errors import TalewrightError
+from story.errors import StoreError, TalewrightError
 from story.events import Event, Finished, Progress, Started
 from story.turn import Message
+from tools.past import Past
 
 
 async def run_turn(store: Store, models: Models, conversation_id: str, message: Message) -> AsyncGenerator[Event, None]:
     """Use it under `contextlib.aclosing`. Leaving early stops the turn, and keeps what it has finished.
 
-    An error before `Started` means that nothing was saved. After it, a `TalewrightError` is the failed turn's reply.
+    An error before `Started` means that nothing was saved. After it, a `TalewrightError` is the failed turn's reply,
+    and is raised only if that reply cannot be saved. The turn then reads as stopped.
     """
     events: asyncio.Queue[Event | None] = asyncio.Queue()
     task = asyncio.create_task(_run(TurnContext(store, conversation_id, message, models, events.put_nowait)))
@@ -31,9 +33,16 @@ async def run_turn(store: Store, models: Models, conversation_id: str, message: 
         while event := await events.get():
             yield event
         task.result()
+    except OSError as error:
+        raise _unwritten(error) from error
     finally:
         task.cancel()
         await asyncio.wait([task])
+
+
+def _unwritten(error: OSError) -> StoreError:
+    """Any step may need a temporary file, and find the disk full."""
+    return StoreError(f"A file could not be read or written: {error.strerror or error}.")
 
 
 async def _run(context: TurnContext) -> None:
@@ -58,6 +67,8 @@ async def _run(context: TurnContext) -> None:
         finally:
             loading.cancel()
     bench.emit(Finished(context.turn, bench.story))
+    # The context is in reference cycles, so copies of the whole history would pile up until a full collection.
+    context.earlier, bench.past = [], Past([], 0, context.store.story)
 
 
 async def _load_ahead(context: TurnContext, has_photo: asyncio.Event) -> None:
@@ -83,6 +94,8 @@ async def _work(context: TurnContext) -> None:
             await graph().ainvoke(start, context=context)
     except TalewrightError as error:
         context.finish("failed", [str(error)])
+    except OSError as error:
+        context.finish("failed", [str(_unwritten(error))])
     except Exception as error:
         context.finish("failed", [f"Something went wrong in Talewright ({type(error).__name__}: {error})."])
         raise

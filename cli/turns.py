@@ -117,4 +117,8 @@ async def _turn(store: Store, models: Models, conversation_id: str, message: Mes
     except asyncio.CancelledError:
         note(f"Stopped; what was finished is saved. {how_to_continue(conversation_id)}" if started else "Stopped.")
         raise
+    except TalewrightError as error:
+        if started:
+            raise TalewrightError(f"{error} {how_to_continue(conversation_id)}") from error
+        raise
     return finished

@@ -13,9 +13,6 @@ from store.home import private
 from store.schema import REVISION
 from story.errors import StoreError
 
-_UNWRITTEN = (sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_FSYNC, sqlite3.SQLITE_IOERR_SHMSIZE)
-"""How SQLite reports a quota, and a disk that is full as its log is opened or flushed."""
-
 
 class Database:
     def __init__(self, path: Path) -> None:
@@ -49,11 +46,11 @@ class Database:
             raise StoreError(self._cause(error)) from error
 
     def _cause(self, error: DBAPIError) -> str:
-        code = getattr(error.orig, "sqlite_errorcode", None)
+        code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
         if code == sqlite3.SQLITE_FULL:
             return f"Cannot save in {self.path.parent}: the disk is full. Free some space."
-        if code in _UNWRITTEN:
-            return f"Cannot save in {self.path.parent}: the disk is full or failing ({error.orig}). Free some space."
+        if code == sqlite3.SQLITE_IOERR:  # Also for a quota, and for a disk that is full as the log is opened.
+            return f"Cannot use {self.path.parent}: the disk is full or failing ({error.orig}). Free some space."
         return f"The database {self.path} failed: {error.orig}."
 
     def verify(self) -> None:

@@ -2,6 +2,8 @@
 
 import re
 import shutil
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from store.atomic import replacing, sync_folder
@@ -47,6 +49,15 @@ class PhotoFiles:
             raise StoreError(f"Cannot save a photo in {self._root}: {error.strerror}.") from error
         sync_folder(self._root)
 
+    def mark(self, photo_ids: Iterable[str]) -> None:
+        """Before the database forgets them, so that a process that is then killed does not leave them for ever."""
+        for photo_id in photo_ids:
+            with suppress(OSError):  # Deleting must work on a full disk.
+                self.folder(photo_id).with_suffix(".leaving").touch(0o600)
+
+    def marked(self) -> set[str]:
+        return {mark.stem for mark in self._root.glob("*.leaving")}
+
     def remove(self, photo_id: str) -> None:
         if (folder := self.folder(photo_id)).exists():
             # Half a folder under the photo's name would pass for the photo when it is sent again.
@@ -57,6 +68,8 @@ class PhotoFiles:
         shutil.rmtree(self._staged, ignore_errors=True)
 
     def remove_unfinished(self) -> None:
-        """The copies that a process left when it was killed in `add` or `remove`."""
+        """The copies that a process left when it was killed in `add` or `remove`, and the marks."""
+        for mark in self._root.glob("*.leaving"):
+            mark.unlink()
         for scratch in self._root.glob("incoming-*"):
             shutil.rmtree(scratch)

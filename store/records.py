@@ -57,10 +57,12 @@ def append_turn(connection: Connection, turn: Turn) -> None:
 
 def update_turn(connection: Connection, turn: Turn) -> None:
     """Also drops the draft of the story that it pointed to before."""
-    change = update(turns).filter_by(conversation=turn.conversation, number=turn.number)
-    connection.execute(change.values(version=turn.version, body=turn.model_dump_json()))
-    in_use = select(turns.c.version).filter_by(conversation=turn.conversation)
-    connection.execute(delete(versions).filter_by(conversation=turn.conversation).where(versions.c.id.not_in(in_use)))
+    key = {"conversation": turn.conversation, "number": turn.number}
+    draft = connection.scalar(select(turns.c.version).filter_by(**key))
+    connection.execute(update(turns).filter_by(**key).values(version=turn.version, body=turn.model_dump_json()))
+    if draft != turn.version:
+        in_use = select(turns.c.number).filter_by(conversation=turn.conversation, version=draft).exists()
+        connection.execute(delete(versions).filter_by(conversation=turn.conversation, id=draft).where(~in_use))
 
 
 def settled(turn: Turn) -> Turn:

@@ -1,11 +1,15 @@
 """A photo, as far as its file and its owner tell."""
 
+import unicodedata
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 from story.base import Frozen, new_id
+
+UNPACKED = "talewright-unpacked-"
+"""Starts the name of a temporary folder with photos from a ZIP, so that one that a crash left can be found."""
 
 _PAGE = "page-"
 
@@ -56,6 +60,11 @@ class Photo(Frozen):
     def is_page(self) -> bool:
         """It is no picture, and only holds the place and the number of a passage that has none."""
         return self.id.startswith(_PAGE)
+
+
+def name_key(name: str) -> str:
+    """For comparing file names. A Mac stores an accent apart from its letter, and a keyboard types them as one."""
+    return unicodedata.normalize("NFC", name.rpartition("/")[2]).lower()
 
 
 def page(id_: str = "") -> Photo:

@@ -69,7 +69,8 @@ def write_markdown(book: Book, path: Path, jpeg: Jpeg) -> None:
             target = folder / f"{numbers[plate]}-{sha256(data).hexdigest()[:_HASH_DIGITS]}.jpg"
             if not _is_ours(target):
                 on_failure.callback((target := claim(target)).unlink)
-                target.write_bytes(data)
+                with replacing(target) as picture:
+                    picture.write(data)
             earlier.discard(target)
             return f"{folder.name}/{target.name}"
 
