@@ -39,11 +39,13 @@ async def dry_run(
         )
     turns = store.turns(conversation_id) if conversation_id else []
     files = await asyncio.to_thread(read_documents, message.uploads)
+    past = Past(turns, len(turns), store.story)
+    held = {photo.id for photo in past.story.album()}
     # With a `keep`, the files meet the same limits and the same decoding as in a real turn.
-    intake = await asyncio.to_thread(read_uploads, files.others, lambda *_: None)
+    intake = await asyncio.to_thread(read_uploads, files.others, lambda *_: None, held)
     context: TurnContext = _Unsaved(store, conversation_id or "", message, models, emit, line(turns))
     bench = context.bench
-    bench.past = Past(turns, len(turns), store.story)
+    bench.past = past
     bench.story = with_added(bench.past.story, intake.photos)
     bench.documents = files.documents
     bench.numbering = bench.story.photos

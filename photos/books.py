@@ -44,7 +44,7 @@ def read_book(path: Path, name: str) -> BookFile:
         return _book(name, "", "", list(word_paragraphs(path)))
     if path.stat().st_size > BOOK_BYTES:
         raise PhotoError(_TOO_LONG)
-    text = "\n".join(decoded(path.read_bytes(), any_script=True).splitlines())
+    text = "\n".join(decoded(path.read_bytes()).splitlines())
     paragraphs = paragraphs_of(title_page.unwrapped(text), lists=ending != ".txt")
     return _book(name, title_page.field(text, "title"), title_page.field(text, "author"), list(paragraphs))
 

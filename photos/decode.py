@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, PngImagePlugin
 from PIL.ImageFile import ImageFile
 from pillow_heif import register_heif_opener
 
@@ -32,6 +32,9 @@ _UPRIGHT = {
 _QUARTER_TURNS = tuple(_UPRIGHT[code] for code in (5, 6, 7, 8))
 _SENSOR_DATA = (32803, 34892)
 _TOO_MANY_PIXELS = f"larger than the limit of {PHOTO_PIXELS // 10**6} megapixels a photo"
+_PNG_CHUNK_BYTES = 8 * 1000 * 1000
+"""Unpacked. Photoshop's history of a picture can pass Pillow's own limit of 1 MB."""
+_TOO_MUCH_METADATA = "its text or colour profile unpacks to more than the limit; save it again without metadata"
 _HUGE_PIXELS = 50_000_000
 _one_huge_at_a_time = threading.Lock()
 
@@ -48,6 +51,7 @@ def prepare_decoders() -> None:
     """Pillow's settings are global. Its pixel limit becomes ours, and its remarks on odd metadata help no user."""
     register_heif_opener()
     Image.MAX_IMAGE_PIXELS = PHOTO_PIXELS
+    PngImagePlugin.MAX_TEXT_CHUNK = _PNG_CHUNK_BYTES
     warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
     warnings.filterwarnings("error", category=Image.DecompressionBombWarning)
 
@@ -92,6 +96,8 @@ def _opened(path: Path, kind: Kind) -> Iterator[tuple[ImageFile, BinaryIO]]:
         except MemoryError as error:
             raise PhotoError("too large for the memory that is free") from error
         except Exception as error:  # Decoders meet bad data with exceptions of every class.
+            if "MAX_TEXT_" in str(error):  # Pillow names the setting, and has no class of error for it.
+                raise PhotoError(_TOO_MUCH_METADATA) from error
             raise PhotoError(f"the {kind} data is damaged or cut short (truncated)") from error
 
 

@@ -12,7 +12,7 @@ from zipfile import ZipFile
 
 from defusedxml.ElementTree import fromstring
 
-from photos.packed import unpacked
+from photos.packed import check_tags, unpacked
 from story.errors import PhotoError
 from story.limits import EPUB_BYTES
 from story.manuscript import HEADING
@@ -78,10 +78,12 @@ def _read(archive: ZipFile) -> Epub:
             raise PhotoError("locked by DRM; only a book without it can be read")
     if sum(page.file_size for page in pages) > EPUB_BYTES:
         raise PhotoError(_TOO_LARGE)
+    contents = [unpacked(archive, page, "export it again") for page in pages]
+    check_tags(contents)
     return Epub(
         package.findtext(".//{*}title") or "",
         " and ".join([one.text for one in package.iterfind(".//{*}creator") if one.text][:3]),
-        [paragraph for page in pages for paragraph in _paragraphs(unpacked(archive, page, "export it again"))],
+        [paragraph for content in contents for paragraph in _paragraphs(content)],
     )
 
 
@@ -97,7 +99,7 @@ def _paragraphs(data: bytes) -> list[str]:
     wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
     page = _Page()
     page.feed(data.decode("utf-16" if wide else declared[1].decode() if declared else "utf-8-sig", "replace"))
-    page.close()
+    # Not closed: that would search to the page's end once more from each tag or comment that is left open.
     return ["".join(pieces) for pieces in page.paragraphs]
 
 

@@ -1,10 +1,11 @@
 """Uploads in, photos out. A file that cannot be used is named with its cause while the rest go on."""
 
+import errno
 import hashlib
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,9 +16,9 @@ from photos.sources import Source, cause_of, list_sources
 from photos.tags import camera_of, is_favourite
 from photos.taken import time_taken
 from photos.towns import town_at
-from story.errors import LimitError, PhotoError
-from story.limits import PHOTOS_A_MESSAGE
-from story.photo import Photo, Rejected, Upload
+from story import limits
+from story.errors import LimitError, PhotoError, StoreError
+from story.photo import UNPACKED, Photo, Rejected, Upload
 
 Keep = Callable[[Photo, Path, bytes], None]
 """Takes a photo, the path of its original (valid during the call only) and its preview JPEG."""
@@ -39,14 +40,19 @@ class _Read:
     decoded: Decoded
 
 
-def read_uploads(uploads: Sequence[Upload], keep: Keep | None = None) -> Intake:
-    """The photos in the order given. `keep` is called once for each, in that order and on the calling thread."""
+def read_uploads(uploads: Sequence[Upload], keep: Keep | None = None, held: Collection[str] = ()) -> Intake:
+    """The photos in the order given. `keep` is called once for each, in that order and on the calling thread.
+
+    `held` are the ids of the photos that the conversation has without these.
+    """
     prepare_decoders()
     photos: dict[str, Photo] = {}
     rejected: list[Rejected] = []
     with ExitStack() as stack:
         entries = _listed(uploads, stack, limited=keep is not None)
-        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="talewright-")))
+        scratch = Path(stack.enter_context(TemporaryDirectory(prefix=UNPACKED)))
+        if keep is not None:
+            _check_room(entries, held, scratch / "counted")
         pool = stack.enter_context(ThreadPoolExecutor(_THREADS))
         for read in _read_ahead(entries, pool, scratch, preview=keep is not None):
             if isinstance(read, Rejected):
@@ -67,9 +73,28 @@ def _listed(uploads: Sequence[Upload], archives: ExitStack, *, limited: bool) ->
         for entry in list_sources(upload, archives):
             entries.append(entry)
             count += isinstance(entry, Source)
-            if limited and count > PHOTOS_A_MESSAGE:
-                raise LimitError(f"That is more than the limit of {PHOTOS_A_MESSAGE} photos a message. Send fewer.")
+            if limited and count > limits.PHOTOS_A_MESSAGE:
+                raise LimitError(
+                    f"That is more than the limit of {limits.PHOTOS_A_MESSAGE} photos a message. Send fewer."
+                )
     return entries
+
+
+def _check_room(entries: Sequence[Source | Rejected], held: Collection[str], spare: Path) -> None:
+    """Decodes nothing. A photo that is sent again takes no room."""
+    sources, ids = [entry for entry in entries if isinstance(entry, Source)], set(held)
+    if len(ids) + len(sources) <= limits.PHOTOS_A_CONVERSATION:
+        return
+    for source in sources:
+        with suppress(PhotoError, OSError):  # Reading it will name the cause.
+            ids.add(id_of(source.on_disk(spare)))
+    if len(ids) > limits.PHOTOS_A_CONVERSATION:
+        raise LimitError(f"That makes {len(ids):,} photos, and a conversation holds {limits.PHOTOS_A_CONVERSATION:,}.")
+
+
+def id_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _read_ahead(
@@ -92,9 +117,11 @@ def _read(entry: Source | Rejected, spare: Path, preview: bool) -> _Read | Rejec
     try:
         path = entry.on_disk(spare)
         decoded = decode(path, entry.kind, preview=preview)
-        with path.open("rb") as file:
-            return _Read(entry.name, hashlib.file_digest(file, "sha256").hexdigest(), path, decoded)
+        return _Read(entry.name, id_of(path), path, decoded)
     except (PhotoError, OSError) as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            # The photo is sound, and a story without it is not what was asked for.
+            raise StoreError(f"Cannot unpack {entry.name} for lack of disk space: {error.strerror}.") from error
         return Rejected(name=entry.name, cause=cause_of(error))
 
 

@@ -32,6 +32,7 @@ _OTHERS = {
     rb"(....)?G.\0.{185,189}G": _VIDEO_CAUSE,  # The transport stream of a camcorder.
     rb"%PDF": "a PDF, not a photo",
     rb"\xff\x0a|\0\0\0\x0cJXL ": "a JPEG XL picture; export it as a JPEG first",
+    rb"\x1f\x8b\x08|BZh\d|\xfd7zXZ|7z\xbc\xaf|Rar!|.{257}ustar": "packed, but not as a ZIP; unpack it first",
     rb"8BPS": "a Photoshop file; export it as a JPEG first",
 }
 

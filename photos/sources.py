@@ -26,6 +26,8 @@ _SIDECARS = {
     *(".json", ".jsonl", ".md", ".txt", ".csv", ".xml", ".html", ".htm", ".yaml", ".yml", ".log", ".srt"),
 }
 _OFFICE_MARKS = {"[Content_Types].xml", "mimetype"}
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+"""Also Unicode's own line breaks, and the marks that would reverse whatever follows the name."""
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _unpacking = threading.Lock()  # ZipFile counts its open members without a lock.
 
@@ -181,4 +183,4 @@ def _base_name(name: str) -> str:
 
 def _printable(name: str) -> str:
     """Undecodable bytes arrive as lone surrogates, which JSON and SQLite refuse; control codes steer terminals."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", name)
+    return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", name)

@@ -5,11 +5,12 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
-from photos.packed import unpacked
+from photos.packed import check_tags, unpacked
 from story.errors import PhotoError
 from story.limits import DOCX_BYTES
 from story.manuscript import HEADING
 
+_PARAGRAPHS = "./w:p[.//w:t] | ./w:sdt/w:sdtContent/w:p[.//w:t]"
 _RUNS = "./w:r | ./*[not(self::w:moveFrom or self::w:del)]/w:r"
 """A paragraph's own `text` leaves out the words of a tracked insertion."""
 
@@ -26,7 +27,7 @@ def word_paragraphs(path: Path) -> Iterator[str]:
                 styles.get(one.style, ""),
                 "".join(run.text for run in one.xpath(_RUNS)),
             )
-            for one in document.element.body.xpath("./w:p | ./w:sdt/w:sdtContent/w:p")
+            for one in document.element.body.xpath(_PARAGRAPHS)
         ]
     except PhotoError:
         raise
@@ -46,6 +47,8 @@ def _bounded(path: Path) -> BytesIO:
         members = {member.filename: member for member in packed.infolist()}
         if sum(member.file_size for member in members.values()) > DOCX_BYTES:
             raise PhotoError(f"it unpacks to more than the limit of {DOCX_BYTES // 10**6} MB; save it as .txt")
-        for name, member in members.items():
-            stored.writestr(name, unpacked(packed, member, "save it again from Word"))
+        contents = {name: unpacked(packed, member, "save it again from Word") for name, member in members.items()}
+        check_tags(contents.values())
+        for name, content in contents.items():
+            stored.writestr(name, content)
     return copy

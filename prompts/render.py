@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,17 @@ class Prompt:
         return tuple(zip(parts[::2], parts[1::2], strict=True))
 
 
+@pass_context
+def _as_data(context: Context, text: str) -> str:
+    """Fences what came from a picture or a book. A small model would only copy the tags, so it gets none."""
+    return f"<data>{text.replace('<', '‹')}</data>" if context.get("strong") else text
+
+
 @cache
 def environment() -> Environment:
-    return Environment(loader=PackageLoader("prompts"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    made = Environment(loader=PackageLoader("prompts"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    made.filters["data"] = _as_data
+    return made
 
 
 def render(job: str, /, **variables: object) -> Prompt:

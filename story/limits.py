@@ -12,6 +12,8 @@ BOOK_BYTES = 10 * 1000 * 1000
 """Of a book's text."""
 EPUB_BYTES = 50 * 1000 * 1000
 """Of an EPUB's pages, unpacked. Its pictures are never read."""
+DOCUMENT_TAGS = 1_000_000
+"""Of a Word file or an EPUB. It is their number, more than their size, that takes time and memory."""
 WORDS_A_CHAPTER = 7500
 CHARACTERS = 12
 

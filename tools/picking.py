@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from story.errors import RequestError
-from story.photo import Photo
+from story.photo import Photo, name_key
 from story.story import Story
 from story.text import counted
 from tools.asking import clipped
@@ -40,12 +40,12 @@ def by_name(story: Story, files: Sequence[str]) -> list[Photo]:
     exact: defaultdict[str, list[Photo]] = defaultdict(list)
     loose: defaultdict[str, list[Photo]] = defaultdict(list)
     for photo in story.album():
-        name = photo.name.rpartition("/")[2].lower()
+        name = name_key(photo.name)
         for index, key in ((exact, photo.id), (exact, photo.name), (loose, name), (loose, name.rpartition(".")[0])):
             index[key].append(photo)
     found: dict[str, Photo] = {}
     for file in files:
-        if not (photos := exact.get(file) or loose.get(file.lower())):
+        if not (photos := exact.get(file) or loose.get(name_key(file))):
             raise RequestError(
                 f"There is no photo called {clipped(file, 80)} here. One that was removed can be sent again."
             )

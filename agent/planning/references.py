@@ -21,6 +21,7 @@ from agent.planning.vocabulary import (
 )
 from agent.planning.words import Found, Reference, Words
 from story.limits import PHOTOS_TOLD_SINGLY
+from story.photo import name_key
 from story.story import Story
 
 _SENTENCE = r"(?:sentence|line)s?"
@@ -132,8 +133,8 @@ def _stretch(found: Found, count: int) -> Reference | None:
 
 def _file(name: str, story: Story) -> Reference:
     def is_it(path: str) -> bool:
-        own = path.rpartition("/")[2].lower()
-        return name.lower() in {own, own.rpartition(".")[0]}
+        own = name_key(path)
+        return name_key(name) in {own, own.rpartition(".")[0]}
 
     photos = [photo for photo in story.album() if is_it(photo.name)]
     return replace(_at(*(story.number(photo.id) for photo in photos)), files=tuple(photo.name for photo in photos))

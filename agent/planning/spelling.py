@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 from agent.planning.examples import FICTION, examples
 from agent.planning.vocabulary import NUMBERS, SHORT_FORMS, TONES, VERBS, number
 from agent.planning.words import Word, Words
+from story.photo import name_key
 from story.story import Story
 from tools.language.lexicon import lemmas, usual_tag
 
@@ -110,8 +111,9 @@ def _pieces(typed: str, story: Story) -> Iterator[Word]:
 
 def _file_names(typed: str, story: Story) -> list[tuple[int, int]]:
     """Without its ending, a name counts only if it could not be an ordinary word or number."""
-    names = {photo.name.rpartition("/")[2] for photo in story.album()}
-    names |= {stem for name in names if re.search(r"\D\d|\d\D|_", stem := name.rpartition(".")[0])}
+    whole = {name for photo in story.album() for name in (photo.name.rpartition("/")[2], name_key(photo.name))}
+    names = {name for name in whole if "." in name}
+    names |= {stem for name in whole if re.search(r"\D\d|\d\D|_", stem := name.rpartition(".")[0] or name)}
     lower = typed.lower()
     present = sorted((name for name in names if name and name.lower() in lower), key=len, reverse=True)
     pattern = rf"(?<![\w\"“])(?:{'|'.join(map(re.escape, present))})(?!\w)"

@@ -40,8 +40,10 @@ def test_hard_wrapped_text_as_people_save_it(read, encoding, newline):
     assert (book.title, book.author, book.paragraphs[-2:]) == ("River Tales", "Ann Moss", PROSE)
 
 
-def test_another_script_in_its_old_encoding(read):
-    assert read("a.txt", RUSSIAN.encode("cp1251")).paragraphs == [RUSSIAN.strip()]
+def test_another_script_needs_unicode(read):
+    assert read("a.txt", RUSSIAN.encode()).paragraphs == [RUSSIAN.strip()]
+    with pytest.raises(PhotoError, match="save it as UTF-8"):
+        read("a.txt", RUSSIAN.encode("cp1251"))
 
 
 def test_gutenbergs_header_and_licence_go(read):

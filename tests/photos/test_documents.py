@@ -47,7 +47,7 @@ LAYOUTS = {
     "plain.txt": SPACED.encode(),
     "bom.TXT": SPACED.replace("\n", "\r\n").encode("utf-8-sig"),
     "utf16.txt": SPACED.encode("utf-16"),
-    "utf16be.txt": SPACED.encode("utf-16-be"),
+    "utf16be.txt": f"\ufeff{SPACED}".encode("utf-16-be"),
     "windows.txt": SPACED.encode("cp1252"),
     "mac.txt": SPACED.replace("\n", "\r").encode(),
     "wrapped.txt": "\n\n".join(textwrap.fill(one, 60) for one in PARAGRAPHS).encode(),
@@ -70,6 +70,12 @@ LAYOUTS = {
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_every_layout_gives_the_same_paragraphs(sort, name):
     assert [(one.name, one.text) for one in sort({name: LAYOUTS[name]}).documents] == [(name, EXPECTED)]
+
+
+@pytest.mark.parametrize("text", ["Ça va? £2", "é", "李明 went home.", "Старый мост"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_short_text_is_not_taken_for_another_encoding(sort, text, encoding):
+    assert sort({"a.txt": text.encode(encoding)}).documents[0].text == text
 
 
 @pytest.mark.parametrize("seed", range(20))

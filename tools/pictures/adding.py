@@ -5,13 +5,12 @@ import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from hashlib import file_digest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args
 
 from backends.base import Picture, Request
-from photos.intake import read_uploads
+from photos.intake import id_of, read_uploads
 from photos.preview import is_blank
 from photos.sources import Source, cause_of, list_sources
 from store.library import Library, LibraryPicture
@@ -70,8 +69,7 @@ def _take_in(library: Library, sources: Sequence[Source], credit: str, known: se
         for index, source in enumerate(sources):
             try:
                 path = source.on_disk(Path(scratch) / str(index))
-                with path.open("rb") as file:
-                    photo_id = file_digest(file, "sha256").hexdigest()
+                photo_id = id_of(path)
             except (PhotoError, OSError) as error:
                 added.rejected.append(Rejected(name=source.name, cause=cause_of(error)))
                 continue

@@ -96,7 +96,8 @@ def own_words(text: str, at: Situation) -> Wish | None:
     """For a message that brings text to be kept word for word, and to be gone on from."""
     if at.uploads or at.awaits_answer or not (at.can_go_on or not (at.story.photos or at.under_way)):
         return None
-    if at.story.offer and (taken := _TAKEN.match(text)) and (added := own_words(text[taken.end() :], at)):
+    taken = _TAKEN.match(text) if at.story.offer else None
+    if taken and not _TAKEN.match(text, taken.end()) and (added := own_words(text[taken.end() :], at)):
         return replace(call("suggest", take=int(taken[1])), also=(added,))
     lead = _announcement(text) or (_ADDING.match(text) if at.together else None)
     if lead and re.search(r"\b(?:write|tell|make|change|replace|rewrite|use)\b(?!.*together)", lead[0], re.IGNORECASE):

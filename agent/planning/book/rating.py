@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
+from string import whitespace
 
 from pydantic import JsonValue
 from rapidfuzz import process
@@ -97,8 +98,8 @@ def rated(text: str, expected: bool, is_request: Callable[[str], bool]) -> Rated
         rest, comment = (rest + remark, comment) if asking else (rest, comment + remark)
     marks = _assigned(items)
     comment = dictated or re.sub(
-        r"^(?:\W*\b(?:but|and|because)\b)?[\s,;.!:–—-]*|[\s,;(–—-]+$", "", comment + head[_LONGEST:]
-    )
+        r"^(?:\W*\b(?:but|and|because)\b)?[\s,;.!:–—-]*", "", comment + head[_LONGEST:]
+    ).rstrip(f"{whitespace},;(–—-")
     named = any(item in CRITERIA for item in items)
     plain = any(isinstance(item, _Mark) and item.plain for item in items)
     after_a_memory = not named and comment and text.startswith(comment[:8]) and not _PRAISE.search(comment)
