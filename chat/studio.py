@@ -20,8 +20,8 @@ _STARTING = Progress("Getting the models ready")
 class Studio:
     def __init__(self, home: Path) -> None:
         self.home = home
+        self.store = Store(home)  # First: the settings of a newer version would only read as damaged.
         self.models = Models(load_settings(home), home)
-        self.store = Store(home)
         self.loading: Progress | None = None
         self.notices: tuple[str, ...] = ()
         """Why the last load failed, or what it had to do without."""

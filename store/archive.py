@@ -14,7 +14,7 @@ from store.atomic import replacing
 from store.records import settled
 from store.store import Store
 from story.errors import NotFoundError, StoreError
-from story.photo import Photo, Rejected, Upload
+from story.photo import UNPACKED, Photo, Rejected, Upload
 from story.story import Story
 from story.turn import Turn
 
@@ -106,7 +106,7 @@ def _take_in(store: Store, members: Members, read_photos: ReadPhotos) -> str:
     def story_of(version: str) -> Story:
         return members.record(archive_file.story_member(version), Story)
 
-    # The records are read twice and not held: first to refuse a bad file before any photo is decoded.
+    # All is read twice and not held: first to refuse a bad file before the store is touched or a photo decoded.
     names: dict[str, str] = {}
     versions: set[str] = set()
     for turn in turns():
@@ -114,10 +114,14 @@ def _take_in(store: Store, members: Members, read_photos: ReadPhotos) -> str:
         if turn.version not in versions:
             versions.add(turn.version)
             check_story(story_of(turn.version), names.keys(), turn.number)
+    for photo_id, name in names.items():
+        if members.hash(archive_file.photo_member(photo_id)) != photo_id:
+            raise Damage(f"the photo {name} is not the one that was exported")
 
+    store.clear_unfinished()
     conversation_id = store.open_conversation()
     try:
-        with store.turn_lock(conversation_id), TemporaryDirectory(prefix="talewright-") as scratch:
+        with store.turn_lock(conversation_id), TemporaryDirectory(prefix=UNPACKED) as scratch:
             for photo_id, name in names.items():
                 upload = Upload(Path(scratch) / "photo", name)
                 members.unpack(archive_file.photo_member(photo_id), upload.path)
@@ -135,8 +139,6 @@ def _take_photo(store: Store, conversation_id: str, photo_id: str, upload: Uploa
             raise Damage(f"the photo {upload.name} is a ZIP")
         store.keep_photo(conversation_id, photo, original, preview)
 
-    if _hash(upload.path) != photo_id:
-        raise Damage(f"the photo {upload.name} is not the one that was exported")
     if rejected := read_photos([upload], keep).rejected:
         raise Damage(f"the photo {upload.name} cannot be used ({rejected[0].cause})")
 

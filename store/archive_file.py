@@ -2,8 +2,10 @@
 
 import shutil
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -22,6 +24,9 @@ RECORD_BYTES = 32 * 1000 * 1000
 GROWTH = 100
 """An archive may unpack to this many times its size, plus one photo of the largest size."""
 
+_RECORD_GROUPS, _RECORD_VALUES = 50_000, 500_000
+"""Each becomes an object, or an error, of a hundred times its size."""
+_PIECE_BYTES = 2**18
 _ENCRYPTED = 0x1
 _Record = TypeVar("_Record", bound=BaseModel)
 
@@ -62,22 +67,33 @@ class Members:
         self._archive = archive
         if sum(member.file_size for member in archive.infolist()) > PHOTO_BYTES + GROWTH * size:
             raise Damage(f"it would unpack to more than {GROWTH} times its size")
-        if MANIFEST not in archive.namelist():
+        if MANIFEST not in (names := Counter(archive.namelist())):
             raise Damage("it is a ZIP, but not one that `talewright export` wrote")
+        if twice := next((name for name, count in names.items() if count > 1), None):
+            raise Damage(f"it holds {twice[:80]!r} twice")
 
     def record(self, name: str, kind: type[_Record]) -> _Record:
         member = self._member(name, RECORD_BYTES)
         with _zip_errors(), self._archive.open(member) as file:
             data = file.read(member.file_size)  # Without a size, zipfile would inflate a gigabyte before it cuts.
+        if data.count(b"{") + data.count(b"[") > _RECORD_GROUPS or data.count(b",") > _RECORD_VALUES:
+            raise Damage(f"{name[:80]} has more parts than a conversation can have")
         try:
             record = kind.model_validate_json(data)
             # An infinite number passes, but is saved as null, and the conversation would never open again.
             kind.model_validate_json(record.model_dump_json())
         except ValidationError as error:
-            fault = error.errors()[0]
+            fault = error.errors(include_url=False, include_context=False, include_input=False)[0]
             where = ".".join(map(str, fault["loc"]))
             raise Damage(f"{name} is damaged ({f'{where[:80]}: ' if where else ''}{fault['msg']})") from error
         return record
+
+    def hash(self, name: str) -> str:
+        member, digest = self._member(name, PHOTO_BYTES), sha256()
+        with _zip_errors(), self._archive.open(member) as packed:
+            while piece := packed.read(_PIECE_BYTES):
+                digest.update(piece)
+        return digest.hexdigest()
 
     def unpack(self, name: str, target: Path) -> None:
         member = self._member(name, PHOTO_BYTES)

@@ -155,7 +155,7 @@ def history(words: Words) -> Wish | None:
         r" (?P<m>\d)",
         r"(?P<n>twice|\d{1,2})",
     )
-    steps = number((counted["n"] or counted["m"]).text) if counted else 1
+    steps = max(number((counted["n"] or counted["m"]).text), 1) if counted else 1
     if words.fits("(?:undo|revert) PART") and words.items[1].plain.startswith("the last"):
         steps = len(words.references[0].numbers) or 1
     steps = len(words) if words.fits(r"undo(?: undo)+") else steps
