@@ -2,6 +2,8 @@
 
 import asyncio
 import re
+from base64 import b64decode
+from io import BytesIO
 
 import pytest
 from PIL import Image
@@ -9,11 +11,15 @@ from PIL import Image
 from backends.models import Models
 from story.events import Progress
 from story.settings import ModelChoice, Settings
+from story.story import CHILD
 from story.text import sentences, word_count
-from tests.mock_endpoint import MockEndpoint, text_only
+from tests.fake_painter import with_painter
+from tests.mock_endpoint import MockEndpoint, calling, text_only
 from tests.talk import Talk
 from tools.language.person import person_of
 from tools.language.tense import tense_of
+
+SLIPS = "Ada brushed her black hair. The evening was mild. They all lived happily ever after."
 
 
 def photo(path, colour="teal", taken=None, orientation=None, size=(120, 80)):
@@ -30,9 +36,10 @@ def photos(folder, count):
     return [photo(folder / f"{index}.jpg", (40 * index, 90, 120)) for index in range(count)]
 
 
-async def test_every_photo_of_a_message_is_used(talk, tmp_path):
+async def test_every_photo_of_a_message_is_used(talk, tmp_path, fake):
     await talk.say("Tell our day", *photos(tmp_path, 6))
-    assert len({passage.photos for passage in talk.story.passages}) == 6
+    assert len({passage.photos for passage in talk.story.passages if passage.text}) == 6
+    assert len({request.picture.key for request in fake.asked("caption")}) == 6
 
 
 async def test_a_photo_is_not_forgotten_and_no_colour_is_made_up(told, fake):
@@ -66,16 +73,22 @@ async def test_heic_and_jpeg_together(talk, tmp_path):
     assert len(talk.texts) == 2
 
 
-async def test_a_phone_photo_is_upright_for_the_model_and_the_page(talk, tmp_path, fake, store):
+async def test_a_phone_photo_is_upright_for_the_model_the_chat_and_the_export(talk, tmp_path, fake, store):
     await talk.say("", photo(tmp_path / "a.jpg", orientation=6))
     assert fake.asked("caption")[0].picture.load().size == (80, 120)
     with Image.open(store.files.preview(talk.story.photos[0].id)) as shown:
         assert shown.size == (80, 120)
+    turn = await talk.say("Give me a web page")
+    page = store.handouts.file(talk.id, turn.files[0].id).read_text(encoding="utf-8")
+    pictures = re.findall(r"data:image/\w+;base64,([\w+/=]+)", page)
+    assert {Image.open(BytesIO(b64decode(data))).size for data in pictures} == {(80, 120)}
 
 
 async def test_morning_comes_first(talk, album):
     await talk.say("", album / "c.jpg", album / "a.jpg", album / "b.jpg")
     assert [one.taken.hour for one in talk.story.photos] == [9, 13, 18]
+    assert [passage.photos for passage in talk.story.passages] == [(one.id,) for one in talk.story.photos]
+    assert "morning" in talk.texts[0]
 
 
 @pytest.mark.parametrize("later", [False, True])
@@ -99,13 +112,16 @@ async def test_a_text_only_model_is_named_and_no_caption_is_made_up(store, album
     assert not talk.story.captions
 
 
-async def test_photos_are_there_after_a_resume(told, store, models, fake):
+async def test_photos_are_there_after_a_resume(told, store, models, fake, album):
     resumed = Talk(store, models)
     resumed.id = told.id
+    for file in album.iterdir():
+        file.unlink()  # As the chat's own copies go with its session.
     await resumed.say("Rewrite photo 1's part")
     assert resumed.texts[0] != told.before[0]
     assert resumed.texts[1:] == told.before[1:]
-    assert all(request.picture.load().size == (320, 240) for request in fake.requests if request.picture)
+    await resumed.say("What is in photo 1?")
+    assert {request.picture.load().size for request in fake.requests if request.picture} == {(320, 240)}
 
 
 async def test_what_was_undone_shapes_nothing(told, fake):
@@ -117,6 +133,17 @@ async def test_what_was_undone_shapes_nothing(told, fake):
     assert "dragon" not in told.story.model_dump_json()
     assert fake.requests
     assert "dragon" not in repr(fake.requests)
+
+
+async def test_what_was_undone_is_in_no_summary_and_no_persona(talk, fake):
+    await talk.say("Write a story about a badger called Ada")
+    await talk.say("Add a dragon")
+    assert "dragon" in talk.story.model_dump_json()
+    await talk.say("undo")
+    fake.requests.clear()
+    await talk.say("Write the next chapter")
+    assert talk.story.fiction.notes
+    assert "dragon" not in talk.story.model_dump_json() + repr(fake.requests)
 
 
 async def test_a_partial_rewrite_and_its_undo(told):
@@ -143,9 +170,10 @@ async def test_stop_and_try_again(talk, album, fake, store):
 async def test_an_export_has_only_the_current_story(told):
     await told.say("remove photo 2")
     await told.say("thanks, lovely")
-    await told.do("export", format="html")
+    await told.say("Export it as HTML")
     exported = told.store.handouts.file(told.id, told.events[-1].turn.files[0].id).read_text(encoding="utf-8")
-    assert told.before[0] in exported
+    assert [text in exported for text in told.before] == [True, False, True]
+    assert len(set(re.findall(r"data:image/\w+;base64,([\w+/=]+)", exported))) == 2
     assert not re.search(r"\b(church|thanks|lovely)\b", exported)
 
 
@@ -155,6 +183,17 @@ async def test_a_long_brief_and_broken_replies_end_with_the_story_intact(told, f
     assert turn.status == "done"
     assert [text[: len(old)] for text, old in zip(told.texts, told.before, strict=True)] == told.before
     assert len(fake.asked("passage")) < 100
+
+
+async def test_a_long_brief_and_an_endpoint_that_never_closes_its_json(told, store, home):
+    with MockEndpoint() as server:
+        server.answer = lambda body: calling(("revise", '{"photos": [')) if body.get("tools") else '{"story": ['
+        choice = ModelChoice(model=server.model, url=server.url)
+        told.models = Models(Settings(vision=choice, writer=choice), home)
+        await told.say("We had a good long walk by the water. " * 330)
+        await told.say("Write it again", calls=told.events[-1].turn.choices[0].calls)
+    assert 0 < len(server.chats) < 100
+    assert told.texts == told.before
 
 
 async def test_a_space_battle_does_not_get_into_a_picnic(talk, album, fake):
@@ -174,6 +213,19 @@ async def test_facts_hold_for_eight_turns(told, fake):
         assert not re.search("morning|evening", told.text)
 
 
+async def test_a_fiction_keeps_its_facts_and_does_not_end(talk, fake):
+    await talk.say("Write a story about Ada")
+    await talk.say("Ada has red hair and is Ben's neighbour; it is noon; do not end yet")
+    for turn in range(8):
+        fake.requests.clear()
+        fake.script["scene"] = [lambda request: f"{fake._teller.scene(request)} {SLIPS}"] * 20
+        await talk.say(f"Rewrite passage {len(talk.texts) - turn % 3}" if turn else "Write the next chapter")
+        told = fake.asked("scene")[-1]
+        assert all(fact in told.system + told.prompt for fact in ["red hair", "neighbour", "noon"])
+        assert not re.search("black hair|evening|ever after", talk.text)
+    assert talk.story.fiction.open_ended
+
+
 async def test_the_point_of_view_holds_for_six_turns(told, tmp_path):
     await told.say("Second person, present tense")
     turns = [["Rewrite the first one"], ["make 2 longer"], ["", photo(tmp_path / "new.jpg", "navy")]]
@@ -184,11 +236,21 @@ async def test_the_point_of_view_holds_for_six_turns(told, tmp_path):
         }
 
 
+async def test_the_outline_agreed_in_chat_is_followed(talk):
+    await talk.say("Outline: lost key, storm, reunion")
+    assert not talk.text
+    await talk.say("Write it")
+    beats = [re.findall("lost key|storm|reunion", text.lower()) for text in talk.texts]
+    assert list(dict.fromkeys(beat for found in beats for beat in found)) == ["lost key", "storm", "reunion"]
+
+
 async def test_two_people_are_never_swapped(told):
     await told.say("Photo 1 is Ada in yellow; photo 2 is Ben in blue")
     await told.say("Rewrite the whole story")
     assert ("Ada" in told.texts[0], "Ben" in told.texts[0]) == (True, False)
     assert ("Ada" in told.texts[1], "Ben" in told.texts[1]) == (False, True)
+    people = {one.name: one.looks for one in told.story.brief.people}
+    assert (people["Ada"], people["Ben"]) == ("in yellow", "in blue")
 
 
 async def test_progress_and_cost_are_shown(talk, tmp_path):
@@ -206,9 +268,15 @@ async def test_a_hard_week_is_not_told_cheerfully(talk, album, fake):
     assert "delightful" not in talk.text
 
 
-async def test_a_bedtime_story_suits_a_child(talk, album, fake):
+async def test_a_bedtime_story_suits_a_child(talk, album, fake, models):
     fake.script["scene"] = [" by the bridge. A troll killed everyone."]
+    painter = with_painter(models)
     await talk.say("A bedtime story for a five-year-old", album / "a.jpg")
     assert "young child" in fake.asked("scene")[0].prompt
     assert talk.text
     assert "killed" not in talk.text
+    fake.script["ask"] = [lambda request: "Yes." if "weapon" in request.prompt else "No."] * 100
+    await talk.say("Add pictures")
+    assert painter.prompts
+    assert all(CHILD in prompt for prompt in painter.prompts)
+    assert not talk.story.illustrations

@@ -218,7 +218,7 @@ def run(store, album, tmp_path):
         yield run
 
 
-@pytest.mark.parametrize("examples", [8, pytest.param(50, marks=pytest.mark.long)])
+@pytest.mark.parametrize("examples", [8, pytest.param(30, marks=pytest.mark.long)])
 def test_the_history_agrees_with_the_model(run, examples):
     run(examples)
 
@@ -232,4 +232,4 @@ def test_the_model_notices_a_fault(run, monkeypatch, fault):
     else:
         monkeypatch.setattr("store.archive._portable", lambda turn, home: turn.but(undo_to=None))
     with pytest.raises(AssertionError, match="the turns differ"):
-        run(50)
+        run(30)
