@@ -45,6 +45,8 @@ class Turns:
     def __init__(self, studio: Studio) -> None:
         self._studio = studio
         self._running: dict[str, _Running] = {}
+        self._shown: dict[str, int] = {}
+        """How many turns of a conversation every tab has. The command line or another chat may add more."""
 
     async def begin(self, conversation_id: str, message: Message) -> str:
         """Starts a turn that no tab has shown yet, and gives its id once it is saved."""
@@ -84,7 +86,8 @@ class Turns:
         cause = ""
         try:
             is_free = self._running.setdefault(exchange.conversation, running) is running
-            if is_free and message.after is not None:
+            count = await self._count(exchange.conversation)
+            if is_free and (message.after is not None or self._shown.get(exchange.conversation, count) != count):
                 await self.redraw(exchange.conversation, message.after)
             planned = not message.calls
             reply = exchange.reply(status="running", planned=planned, quiet=is_quiet(message.calls, planned))
@@ -116,11 +119,19 @@ class Turns:
             await asyncio.wait(stops, timeout=5)
 
     async def catch_up(self, conversation_id: str) -> None:
-        """For a tab that opens a conversation in the middle of a turn."""
+        """For a tab that opens a conversation, perhaps in the middle of a turn."""
+        if count := await self._count(conversation_id):
+            self._shown.setdefault(conversation_id, count)
         if (running := self._running.get(conversation_id)) and not running.ending:
             tabs = Tabs(conversation_id)
             await tabs.update(running.exchange.turn, running.live.whole())
             await tabs.set_busy(True)
+
+    async def _count(self, conversation_id: str) -> int:
+        try:
+            return (await asyncio.to_thread(self._studio.store.conversation, conversation_id)).turns
+        except NotFoundError:
+            return 0
 
     async def _follow(self, running: _Running, message: Message, temporary: tuple[Upload, ...]) -> None:
         exchange, tabs, store = running.exchange, Tabs(running.exchange.conversation), self._studio.store
@@ -138,6 +149,7 @@ class Turns:
                     if isinstance(event, Started):
                         _remove(temporary)
                         running.saved.set()
+                        self._shown[exchange.conversation] = event.turn.number
                         await tabs.update(exchange.turn, {"number": event.turn.number})
                         await tabs.show(elements=exchange.photos(event.turn))
                         if event.turn.parent is None or message.after is not None:

@@ -23,7 +23,8 @@ class Keeper:
         with self._locks.photos():
             with self._database.writing() as connection:
                 yield connection, released
-                unused = uses.forget_unused(connection, released)
+                unused = uses.forget_unused(connection, released | self.files.marked())
+                self.files.mark(unused)
             for photo_id in unused:
                 self.files.remove(photo_id)
             self.files.remove_unfinished()

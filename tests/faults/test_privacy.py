@@ -5,6 +5,7 @@ import re
 import sqlite3
 from contextlib import closing
 from random import Random
+from unittest.mock import patch
 
 import pytest
 
@@ -68,9 +69,7 @@ async def test_a_memoir_goes_and_a_photo_that_another_uses_stays(talk, store, mo
     # A model that looks again is guided by the passage, and what it says is kept with the photo.
     store.results.put({(shared.id, "recaption"): "Zenobia's bridge."})
     own = photo_file(album / "zenobia-at-home.jpg", "plum")
-    await hold(
-        talk, ("A day with my sister Zenobia", album), ("/title Zenobia's Day",), ("/undo",), ("/export html",)
-    )
+    await hold(talk, ("A day with my sister Zenobia", album), ("/title Zenobia's Day",), ("/undo",), ("/export html",))
     store.rename(talk.id, "For Zenobia")
     crashed = home / "scratch" / "crashed"
     crashed.mkdir(parents=True)
@@ -116,6 +115,16 @@ async def test_a_branch_keeps_its_own_turns_and_no_later_one(talk, store, album,
     assert all(store.files.original(photo.id).is_file() for photo in talk.story.photos)
     delete(branch)
     assert holding(home, b"Zenobia") == holding(home, b"JFIF") == []
+
+
+async def test_the_photos_of_a_delete_that_was_cut_short_go_with_the_next(talk, store, album, home):
+    await talk.say("/help", album)
+    record(store, "next", "Hello", Story())
+    with patch.object(store.files, "remove", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+        store.delete(talk.id)
+    assert holding(home, b"JFIF")
+    store.delete("next")
+    assert holding(home, b"JFIF") == []
 
 
 @pytest.mark.parametrize("seed", range(3))
