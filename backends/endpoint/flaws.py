@@ -14,7 +14,8 @@ _FENCED = re.compile(r"\A\s*```[\w-]*[ \t]*\n(.*?)(?:\s*```\s*)?\Z", re.DOTALL)
 _JSON = re.compile(r'\s*(?:<tool_call>|\{\s*["\'{}]|\[\s*["{])')
 _NAMES_NOBODY = re.compile(
     rf"\A\s*(?:{APOLOGY},? (?:but )?)?(?:{CANNOT} (?:help (?:with )?)?(?:identify|recogni[sz]|tell who)"
-    r"|I don['’]t know who)[^.!?:]*?(?:[.!?:]|, but)\s*(?:(?:However, )?I can (?:describe|tell|help)[^.!?:]*[.!?:]\s*)?",
+    r"|I don['’]t know who)[^.!?:]*?(?:[.!?:]|, but)\s*"
+    r"(?:(?:However, )?I can (?:describe|tell|help)[^.!?:]*[.!?:]\s*)?",
     re.IGNORECASE,
 )
 _NO_PICTURE = re.compile(
