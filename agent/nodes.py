@@ -40,6 +40,7 @@ async def _plan(context: TurnContext) -> Plan:
             return Plan(calls, "" if calls else "That was finished already, and nothing is left to do.")
     if calls := consent.answered(turn, earlier):
         return Plan(calls)
+    context.bench.documents = context.bench.documents or turn.documents
     return await planner.plan(context.bench, turn.text, turn.photos, earlier)
 
 

@@ -96,16 +96,12 @@ def _write_book(store: Store, story: Story, format: Format, path: Path, options:
 
 def hand_over(store: Store, conversation_id: str, handout: Handout, folder: Path) -> Path:
     """Copies a file of a reply into the folder, under a name that nothing there has."""
-    from tools.exporting.names import claim
+    from tools.exporting.names import unused
 
     with _writing(folder / handout.name):
-        path = claim(folder.absolute() / handout.name)
-        try:
-            with store.handouts.file(conversation_id, handout.id).open("rb") as source, replacing(path) as file:
-                shutil.copyfileobj(source, file)
-        except BaseException:
-            path.unlink()
-            raise
+        path = unused(folder.absolute() / handout.name)
+        with store.handouts.file(conversation_id, handout.id).open("rb") as source, replacing(path) as file:
+            shutil.copyfileobj(source, file)
     return path
 
 

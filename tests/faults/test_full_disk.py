@@ -40,6 +40,7 @@ def fill_and_recover(before, whole, job, at, fill, folder):
     check_can_be_finished(place, job, check_nothing_lost(place, before, ran), whole)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("job", "index"), [(job, index) for job, fills in FILLS.items() for index in range(fills)])
 def test_a_full_disk_is_named_and_loses_nothing(before, undisturbed, job, index, tmp_path):
     whole, steps = undisturbed(job)

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from story.events import Started
 from story.turn import ToolCall
 from tests.faults.jobs import JOBS, check_can_be_finished, check_nothing_lost, needs_fork, spread
 
@@ -93,3 +94,12 @@ async def test_a_continued_redo_takes_one_step(told, was_saved):
     told.store.save(cut_short.turn.but(status="running", calls=turn.calls, calls_done=0), cut_short.story)
     await told.say("continue")
     assert told.story.title == "One"
+
+
+async def test_a_manuscript_that_was_saved_but_not_planned_for_is_continued(talk, tmp_path):
+    (chapter := tmp_path / "chapter.txt").write_text("Mara rowed out to the lighthouse. " * 30, "utf-8")
+    planned = (await talk.say("Write the next chapter", chapter)).calls
+    started = next(event for event in talk.events if isinstance(event, Started))
+    talk.store.save(started.turn, started.story)
+    assert (await talk.say("continue")).calls == planned
+    assert talk.story.fiction.manuscript

@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from store.atomic import replacing
 from tools.exporting.book import Book, Plate
 from tools.exporting.flow import Jpeg, on_one_page
-from tools.exporting.names import claim, file_name
+from tools.exporting.names import file_name, unused
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
@@ -68,7 +68,7 @@ def write_markdown(book: Book, path: Path, jpeg: Jpeg) -> None:
             folder.mkdir(exist_ok=True)
             target = folder / f"{numbers[plate]}-{sha256(data).hexdigest()[:_HASH_DIGITS]}.jpg"
             if not _is_ours(target):
-                on_failure.callback((target := claim(target)).unlink)
+                on_failure.callback((target := unused(target)).unlink, missing_ok=True)
                 with replacing(target) as picture:
                     picture.write(data)
             earlier.discard(target)

@@ -1,6 +1,7 @@
 """Names for the files that a book becomes."""
 
-from itertools import count
+import os
+from itertools import chain, count
 from pathlib import Path
 
 from pathvalidate import sanitize_filename
@@ -17,14 +18,7 @@ def file_name(title: str, ending: str) -> str:
     return sanitize_filename(stem or "Story") + ending  # Windows keeps "Con" and the like for devices.
 
 
-def claim(wanted: Path) -> Path:
-    """Creates an empty file of that name or, if there is one, of the name with -2, -3 and so on."""
-    numbers = count(2)
-    path = wanted
-    while True:
-        try:
-            path.touch(exist_ok=False)
-        except FileExistsError:
-            path = wanted.with_stem(f"{wanted.stem}-{next(numbers)}")
-        else:
-            return path
+def unused(wanted: Path) -> Path:
+    """That name or, if something has it, the name with -2, -3 and so on."""
+    numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in count(2))
+    return next(path for path in chain([wanted], numbered) if not os.path.lexists(path))
