@@ -34,7 +34,7 @@ class Replies:
             return "A Quiet Walk"
         if joined := re.search(r"^This passage: (.*)", prompt, re.MULTILINE):
             return joined[1]
-        notes = re.search(r"^Notes on this photo: An old (\w+)", prompt, re.MULTILINE)
+        notes = re.search(r"^Notes on this photo: (?:<data>)?An old (\w+)", prompt, re.MULTILINE)
         return self._passage(notes[1], prompt) if notes else "Ready."
 
     def _passage(self, subject: str, prompt: str) -> str:
