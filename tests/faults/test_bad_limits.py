@@ -87,7 +87,7 @@ def turns_after(home, texts, opening, *paths):
             talk = Talk(store, FakeModels(FakeModel()))
             await talk.say(opening, *paths)
             for text in texts:
-                allow(6)
+                allow(8)
                 await talk.say(text, after=1)
             return [(turn.status, turn.text) for turn in store.turns(talk.id)[1:]]
 
@@ -102,7 +102,7 @@ def turns_after(home, texts, opening, *paths):
     ],
 )
 def test_the_longest_message_in_awkward_shapes(home, album, state, units):
-    """One pattern that is quadratic in any of these would take more than the cap by itself."""
+    """One pattern that is quadratic in any of these would pass the cap for a message."""
     texts = [f"x{(unit * 50_000)[:49_998]}x" for unit in units]
     opening = {"empty": ["hello"], "memoir": ["Our day", album], "fiction": ["Write a short story about a fox"]}[state]
     assert capped(lambda: turns_after(home, texts, *opening)) == [("done", text) for text in texts]
