@@ -7,7 +7,7 @@ from tempfile import gettempdir
 
 from sqlalchemy import Connection, delete
 
-from store import catalogue, records, uses
+from store import catalogue, records, uses, versions
 from store.characters import Characters
 from store.database import Database
 from store.handouts import Handouts
@@ -82,7 +82,7 @@ class Store:
                 raise NotFoundError(f"There is no turn {number}: the conversation has {counted(source.turns, 'turn')}.")
             turns = records.read_turns(connection, source.id)[:number]
             target = catalogue.ensure(connection, self.owner, new_id()).id
-            records.copy_versions(connection, source.id, target, {turn.version for turn in turns})
+            versions.copy(connection, source.id, target, {turn.version for turn in turns})
             for photo_id in {photo.id for turn in turns for photo in turn.pictures}:
                 uses.add(connection, target, photo_id)
             title = source.title if source.title_by_user else catalogue.title_from(turns[0])
@@ -95,12 +95,13 @@ class Store:
         """Gives an empty conversation all its turns, or none. `story_of` is asked once for each `Turn.version`."""
         with self._database.writing() as connection:
             self._owned(connection, conversation_id)
-            versions: dict[str, str] = {}
+            added: dict[str, str] = {}
 
             def with_version(turn: Turn) -> Turn:
-                if turn.version not in versions:
-                    versions[turn.version] = records.add_version(connection, conversation_id, story_of(turn.version))
-                return turn.but(version=versions[turn.version])
+                if turn.version not in added:
+                    own = turn.but(conversation=conversation_id)
+                    added[turn.version] = versions.add(connection, own, story_of(turn.version))
+                return turn.but(version=added[turn.version])
 
             self._fill(connection, conversation_id, title, by_user, map(with_version, turns))
 
@@ -169,7 +170,7 @@ class Store:
         """Appends the next turn, or brings the running one up to date. Call it under `turn_lock`."""
         with self._database.writing() as connection:
             entry = self._owned(connection, turn.conversation)
-            turn = turn.but(version=records.add_version(connection, entry.id, story))
+            turn = turn.but(version=versions.add(connection, turn, story))
             (records.update_turn if turn.number == entry.turns else records.append_turn)(connection, turn)
             catalogue.advance(connection, entry, turn, story)
         return turn
