@@ -67,6 +67,8 @@ async def remember(
 
 
 def _fresh(bench: Bench, photos: Sequence[Photo]) -> list[Photo]:
-    """As an earlier part of the same call left them."""
+    """As an earlier part of the same call left them, and without pages."""
     now = {photo.id: photo for photo in bench.story.album()}
-    return [now[photo.id] for photo in photos]
+    if not (fresh := [now[photo.id] for photo in photos if not photo.is_page]):
+        raise RequestError("Only a photo has a date, and there is none there.")
+    return fresh

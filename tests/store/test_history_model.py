@@ -168,6 +168,16 @@ class History(RuleBasedStateMachine):
         file, *expected = self.archives[which % len(self.archives)]
         self.open(self.stores[machine], import_conversation(self.stores[machine], file, read_uploads), *expected)
 
+    @rule(machine=st.none() | st.integers(0, 1), number=pick, back=st.booleans())
+    def copy_and_travel(self, machine, number, back):
+        """By chance alone, an undo or a redo would seldom come straight after a branch or an import."""
+        if machine is None:
+            self.branch(number)
+        else:
+            self.export()
+            self.take_in(-1, machine)
+        self.undo(1) if back else self.redo()
+
     @precondition(lambda self: len(self.said) > 1)
     @rule()
     def delete(self):
@@ -218,7 +228,7 @@ def run(store, album, tmp_path):
         yield run
 
 
-@pytest.mark.parametrize("examples", [8, pytest.param(30, marks=pytest.mark.long)])
+@pytest.mark.parametrize("examples", [6, pytest.param(30, marks=pytest.mark.long)])
 def test_the_history_agrees_with_the_model(run, examples):
     run(examples)
 

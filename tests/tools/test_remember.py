@@ -163,3 +163,12 @@ async def test_that_is_still_the_photo_that_a_date_has_moved(told):
     await told.say("Photo 3 is from about 1958")
     await told.say("That was in Ghent")
     assert told.texts[0].startswith("Around 1958 in Ghent, Ana and I found a boat")
+
+
+async def test_what_is_said_of_photos_gets_an_answer_in_a_story_without_any(talk):
+    await talk.say("Write a 200-word story about Ada")
+    before = talk.texts
+    for text in ["This is from 1958", "the Canon is seven hours behind"]:
+        assert (await talk.say(text)).reply == "Only a photo has a date, and there is none there."
+    assert (await talk.say("Mia is the one in yellow")).reply == "I will remember Mia."
+    assert talk.texts == before

@@ -29,18 +29,17 @@ async def identify(bench: Bench, photos: Sequence[Photo] | None, name: str, look
     people = (*(person for person in story.brief.people if person is not known), known.but(looks=looks or known.looks))
     bench.change(story.but(brief=story.brief.but(people=people)))
     described = bare(looks) if looks != bare(looks) else f"person {looks}"
-    if photos is None and looks and story.photos:
+    if photos is None and looks and story.album():
         # Only the photos that will be told are worth the model's time.
         await fit(bench, bench.story.brief)
         story = bench.story
-        seen = await bench.sees(
-            [(photo, Thing(described, "person", 0, len(described), False)) for photo in story.photos]
-        )
-        photos = [photo for photo, yes in zip(story.photos, seen, strict=True) if yes >= SEEN]
+        real = [photo for photo in story.photos if not photo.is_page]
+        seen = await bench.sees([(photo, Thing(described, "person", 0, len(described), False)) for photo in real])
+        photos = [photo for photo, yes in zip(real, seen, strict=True) if yes >= SEEN]
     if not photos:
         unseen = (
             f" I see no {described} in the photos, so the text stays. Tell me which photo."
-            if looks and story.photos
+            if looks and story.album()
             else ""
         )
         return f"I will remember {name}.{unseen}"
