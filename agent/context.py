@@ -8,8 +8,12 @@ from store.pace import Pace
 from store.store import Store
 from story.events import Event, Saved
 from story.story import Story
+from story.text import counted
 from story.turn import Choice, Message, Status, Turn
 from tools.bench import Bench
+
+_MOST_NAMED = 100
+"""Of the files that were left out. A ZIP may hold thousands."""
 
 
 @dataclass
@@ -43,5 +47,7 @@ class TurnContext:
         self.bench.emit(Saved(story))
 
     def finish(self, status: Status, remarks: Sequence[str], choices: tuple[Choice, ...] = ()) -> None:
-        left_out = [f"I left out {file.name}: {file.cause.rstrip('.')}." for file in self.turn.rejected]
+        left_out = [f"I left out {file.name}: {file.cause.rstrip('.')}." for file in self.turn.rejected[:_MOST_NAMED]]
+        if others := self.turn.rejected[_MOST_NAMED:]:
+            left_out.append(f"I left out {counted(len(others), 'more file')}.")
         self.record(status=status, choices=choices, reply="\n".join(filter(None, [*remarks, *left_out])))

@@ -45,9 +45,15 @@ async def _plan(context: TurnContext) -> Plan:
 
 
 def _left(turn: Turn, earlier: Sequence[Turn]) -> tuple[ToolCall, ...]:
-    """An undo or a redo that was saved, but not yet counted as done, must not take a second step."""
-    travelled = turn.calls[0].name in ("undo", "redo") and earlier and turn.redo_to != earlier[-1].redo_to
-    return turn.calls[max(turn.calls_done, bool(travelled)) :]
+    """A first call of one step that was saved, but not yet counted as done, must not take a second step."""
+    match turn.calls[0].name:
+        case "undo" | "redo" if earlier:
+            saved = turn.redo_to != earlier[-1].redo_to
+        case "arrange" if earlier and not turn.photos:
+            saved = turn.version != earlier[-1].version
+        case _:
+            saved = False
+    return turn.calls[max(turn.calls_done, saved) :]
 
 
 def _within_means(context: TurnContext, planned: Plan) -> Plan:

@@ -20,6 +20,7 @@ from backends.models import Models
 from cli.conversations import open_store
 from store.home import home_folder, private_folder
 from store.settings import load_settings
+from story.errors import NewerError
 from story.settings import ROLES, ModelChoice
 
 SPARE_BYTES = 500 * 10**6
@@ -45,7 +46,11 @@ def examine() -> Iterator[tuple[str, Finding]]:
     if not (yield from _check("data folder", _data_folder, _MOVE_HOME)):
         return
     restore = "If it is damaged, restore the data folder from a backup, or move it aside to start afresh."
-    yield from _check("database", _database, restore)
+    try:
+        yield from _check("database", _database, restore)
+    except NewerError as error:  # Its settings would only read as damaged.
+        yield "database", Finding("failed", str(error), "Or set TALEWRIGHT_HOME to another folder.")
+        return
     mend = "Correct that, or delete settings.json in the data folder and unset the variables to use the defaults."
     if not (yield from _check("settings", lambda: Finding("ok", _models().describe()), mend)):
         return
@@ -66,6 +71,8 @@ def examine() -> Iterator[tuple[str, Finding]]:
 def _check(name: str, look: Callable[[], Finding], advice: str) -> Generator[tuple[str, Finding], None, bool]:
     try:
         finding = look()
+    except NewerError:
+        raise
     except Exception as error:  # noqa: BLE001 - whatever goes wrong is the finding
         finding = Finding("failed", str(error) or type(error).__name__)
     if finding.status == "failed" and not finding.advice:

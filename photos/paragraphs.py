@@ -6,6 +6,8 @@ from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
+from story.errors import PhotoError
+from story.limits import MARKDOWN_MARKS
 from story.manuscript import HEADING, LONGEST_HEADING, is_chapter_line
 
 _UNPRINTED = re.compile(r"\A---\n(?:[\w-]+:.*\n(?:[ -].+\n)*)+---\n|<!--(?s:.{0,2000}?)-->")
@@ -17,6 +19,8 @@ _LONGEST_BLOCK = 40
 
 def paragraphs_of(text: str, *, lists: bool) -> Iterator[str]:
     """Without `lists`, a dash at the start of a line stays, as it may open a speech."""
+    if sum(map(text.count, "[*_`")) > MARKDOWN_MARKS:
+        raise PhotoError(f"it has more than the limit of {MARKDOWN_MARKS:,} of Markdown's marks [ * _ and `")
     text = _UNPRINTED.sub("", "\n".join(text.splitlines()))
     if len(_INDENT.findall(text)) <= len(re.findall(r"\n\S", text)):  # Otherwise the indent is a margin.
         text = _INDENT.sub("\n\n", text)

@@ -1,6 +1,7 @@
 """A whole conversation in one file, to carry to another machine. docs/commands.md describes the format."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from hashlib import file_digest
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -128,7 +129,8 @@ def _take_in(store: Store, members: Members, read_photos: ReadPhotos) -> str:
                 _take_photo(store, conversation_id, photo_id, upload, read_photos)
             store.restore(conversation_id, manifest.title, manifest.title_by_user, turns(), story_of)
     except BaseException:
-        store.delete(conversation_id)
+        with suppress(StoreError):  # On a full disk this fails too, and the first cause is the one to give.
+            store.delete(conversation_id)
         raise
     return conversation_id
 

@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError
 
 from store.home import private
 from store.schema import REVISION
-from story.errors import StoreError
+from story.errors import NewerError, StoreError
 
 
 class Database:
@@ -113,4 +113,4 @@ def _migrate(connection: Connection, path: Path) -> None:
     try:
         command.upgrade(settings, REVISION)
     except util.CommandError as error:
-        raise StoreError(f"{path} was written by a newer Talewright (format {found}). Upgrade to open it.") from error
+        raise NewerError(f"{path} was written by a newer Talewright (format {found}). Upgrade to open it.") from error

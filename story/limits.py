@@ -14,6 +14,8 @@ EPUB_BYTES = 50 * 1000 * 1000
 """Of an EPUB's pages, unpacked. Its pictures are never read."""
 DOCUMENT_TAGS = 1_000_000
 """Of a Word file or an EPUB. It is their number, more than their size, that takes time and memory."""
+MARKDOWN_MARKS = 250_000
+"""Of a text file. Each may open a link or an emphasis, and costs a search for its end."""
 WORDS_A_CHAPTER = 7500
 CHARACTERS = 12
 

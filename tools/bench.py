@@ -18,6 +18,7 @@ from backends.painting import Painter
 from photos.preview import open_preview
 from store.store import Store
 from story.edition import Handout
+from story.errors import ModelError, UnansweredError
 from story.events import Event, Progress
 from story.illustration import following
 from story.photo import Document, Photo
@@ -187,7 +188,12 @@ class Bench:
         if paid := model in self._paid:
             self.meter.check_ceiling()
         before = self.meter.usage().round_trips
-        results = await call()
+        try:
+            results = await call()
+        except UnansweredError as error:
+            if photo := next((one for one in self.story.album() if error.picture.startswith(one.id)), None):
+                raise ModelError(f"{error} It was shown {photo.name}.") from error
+            raise
         self.meter.count(results, paid, before)
         return results
 
@@ -223,11 +229,10 @@ class Bench:
         answer: Callable[[Sequence[Request]], Awaitable[list[str]]],
         unanswered: str | None = None,
     ) -> list[str]:
+        # Two servers may give one name, such as "default", to different models.
+        name = f"{model.name} at {at.url}" if (at := self.settings.vision) and at.url else model.name
         keys = [
-            (
-                photo.id,
-                sha256(repr((model.name, photo.rotation, r.prompt, r.primer, r.max_tokens)).encode()).hexdigest(),
-            )
+            (photo.id, sha256(repr((name, photo.rotation, r.prompt, r.primer, r.max_tokens)).encode()).hexdigest())
             for photo, r in questions
         ]
         known = self.store.results.get(keys)

@@ -22,7 +22,7 @@ from backends.endpoint.gate import FEW, MANY, Gate
 from backends.endpoint.messages import count_tokens, data_url, messages, prompt_tokens
 from backends.endpoint.server import OverloadError, Server, complaint
 from backends.endpoint.survey import SAFE_CONTEXT, Survey, loaded_context, stated_parameters, survey
-from story.errors import ModelError
+from story.errors import ModelError, UnansweredError
 from story.settings import ModelChoice
 
 CALL_SECONDS = 900.0
@@ -160,7 +160,10 @@ class EndpointModel:
             answer = await self._ask(replace(request, seed=seed), url, alternatives, show)
             if not (wrong := flaw(request, answer)):
                 return answer
-        raise ModelError(f"{self.name} {self._server.quote(wrong)}")
+        raise self._unanswered(request, self._server.quote(wrong))
+
+    def _unanswered(self, request: Request, how: str) -> UnansweredError:
+        return UnansweredError(f"{self.name} {how}", request.picture.key if request.picture else "")
 
     async def _ask(self, request: Request, url: str | None, alternatives: int, show: Callable[[str], None]) -> Answer:
         """Tries again whenever an attempt has taught us something, and once more after a stream that broke."""
@@ -188,7 +191,7 @@ class EndpointModel:
                         f"on the server, or give its size with: talewright models --context {read}"
                     )
                 read_before = read
-            elif self._usable(answer, used):
+            elif self._usable(request, answer, used):
                 return answer
         raise ModelError(f"{self.name} gave no usable reply in {_ATTEMPTS} attempts.")
 
@@ -226,10 +229,10 @@ class EndpointModel:
         stop()
         return answer
 
-    def _usable(self, answer: Answer, used: Dialect) -> bool:
+    def _usable(self, request: Request, answer: Answer, used: Dialect) -> bool:
         if answer.refusal or answer.finish == "content_filter":
             said = self._server.quote(answer.refusal) or "its content filter stopped the reply."
-            raise ModelError(f"{self.name} declined: {said}")
+            raise self._unanswered(request, f"declined: {said}")
         if answer.finish in ("error", "abort", "insufficient_system_resource"):
             raise ModelError(f"The server gave up on the reply of {self.name} ({answer.finish}).")
         starved = answer.finish == "length" and not (answer.text.strip() or answer.primer or answer.calls)

@@ -117,3 +117,9 @@ def test_bad_books_as_manuscripts(books):
     assert_named(turn["rejected"], causes)
     assert (turn["attached"], turn["status"]) == (["good.txt"], "done")
     assert turn["story"]["passages"]
+
+
+async def test_a_reply_names_a_hundred_bad_files_and_counts_the_rest(talk, tmp_path):
+    turn = await talk.say("", filled(tmp_path / "empty", {f"{number}.jpg": b"" for number in range(103)}))
+    assert (len(turn.rejected), turn.reply.count("the file is empty")) == (103, 100)
+    assert turn.reply.endswith("I left out 3 more files.")

@@ -135,4 +135,5 @@ def test_a_data_folder_from_a_newer_version_is_named_and_left_alone(kept, words)
     before = state(kept), (kept / "talewright.db").read_bytes()
     ran = command(*words)
     assert "was written by a newer Talewright (format 999). Upgrade to open it." in ran.out + ran.cause
+    assert "damaged" not in ran.out + ran.cause
     assert (state(kept), (kept / "talewright.db").read_bytes()) == before

@@ -239,6 +239,13 @@ async def test_a_whole_fiction_is_streamed_from_its_first_form_to_its_title(stag
     assert talk.story.offer.texts, turn.reply
 
 
+@pytest.mark.parametrize("sent", [Stream(SORRY), Stream(deltas=[{"refusal": SORRY}])])
+async def test_a_photo_that_was_declined_is_named(stage, sent):
+    stage.served.fault = lambda _, body, __: sent if has_picture(body) else None
+    turn = await stage.play("telling")
+    assert any(f"It was shown {photo.name}." in turn.reply for photo in turn.photos)
+
+
 async def test_a_check_that_was_declined_is_said_to_be_open_and_is_asked_again(stage):
     stage.served.fault = lambda job, *_: Stream(SORRY) if job == "seen" else None
     assert "they are unchecked" in (await stage.play("telling")).reply

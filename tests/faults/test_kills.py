@@ -96,6 +96,15 @@ async def test_a_continued_redo_takes_one_step(told, was_saved):
     assert told.story.title == "One"
 
 
+@pytest.mark.parametrize("was_saved", [False, True])
+async def test_a_continued_rotation_turns_once(told, was_saved):
+    turn = await told.say("Turn it", calls=(ToolCall(name="arrange", args={"action": "rotate", "photos": [1]}),))
+    cut_short = told.events[-1] if was_saved else told.events[0]
+    told.store.save(cut_short.turn.but(status="running", calls=turn.calls, calls_done=0), cut_short.story)
+    await told.say("continue")
+    assert told.story.photos[0].rotation == 90
+
+
 async def test_a_manuscript_that_was_saved_but_not_planned_for_is_continued(talk, tmp_path):
     (chapter := tmp_path / "chapter.txt").write_text("Mara rowed out to the lighthouse. " * 30, "utf-8")
     planned = (await talk.say("Write the next chapter", chapter)).calls

@@ -46,6 +46,11 @@ def test_another_script_needs_unicode(read):
         read("a.txt", RUSSIAN.encode("cp1251"))
 
 
+def test_a_text_of_nothing_but_marks_is_refused(read):
+    with pytest.raises(PhotoError, match="limit of 250,000 of Markdown's marks"):
+        read("a.md", b"![" * 250_001)
+
+
 def test_gutenbergs_header_and_licence_go(read):
     book = read("pg1.txt", from_gutenberg("\n\n".join(TALES)).encode())
     assert (book.title, book.author, book.paragraphs) == ("River Tales", "Ann Moss", TALES)
