@@ -298,3 +298,15 @@ async def test_without_a_usable_tool_call_the_rules_read_the_request(stage, sent
     assert (turn.status, stage.talk.story.title, stage.talk.texts) == ("done", "Two Bridges", stage.before)
     assert stage.served.asked["plan"] == calls
     assert not FOREIGN.search(turn.reply)
+
+
+async def test_what_a_model_saw_is_not_kept_for_its_namesake_at_another_address(stage, begun):
+    async def captions_asked(served):
+        await Talk(stage.store, served.models(stage.store.home)).say(
+            "", begun[0] / "teal.png", calls=(ToolCall(name="tell_album"),)
+        )
+        return served.asked["caption"]
+
+    assert [await captions_asked(stage.served) for _ in range(2)] == [1, 1]
+    with MockEndpoint() as other:
+        assert await captions_asked(Served(other)) == 1
