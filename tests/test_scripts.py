@@ -1,6 +1,7 @@
 """`./run` and `./check`, in a copy of the checkout whose uv and tools only record how they were called."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -71,8 +72,9 @@ def test_a_failed_install_starts_nothing_and_is_tried_again(checkout):
 
 
 def test_check_passes_arguments_to_pytest_and_leaves_out_the_long_tests_unless_asked(checkout):
-    assert "[-m][not long][-k][a or b]\n" in checkout("check", "-k", "a or b").stdout
-    assert "[-m][][-k][a or b]\n" in checkout("check", "-k", "a or b", "--long").stdout
+    for arguments, marks in (((), " and not long"), (("--long",), "")):
+        called = checkout("check", "-k", "a or b", *arguments).stdout
+        assert re.findall(r"\[-m]\[(.*?)].*\[-k]\[a or b]\n", called) == [f"not real{marks}", f"real{marks}"]
     assert "--group dev" in checkout.installs()[0]
 
 

@@ -40,6 +40,7 @@ def capped(work, megabytes=MEGABYTES, seconds=SECONDS):
         used = int(re.search(r"VmData:\s*(\d+)", Path("/proc/self/status").read_text(encoding="utf-8"))[1]) * 1024
         resource.setrlimit(resource.RLIMIT_DATA, (used + megabytes * 10**6,) * 2)
         allow(seconds)
+        signal.alarm(2 * _LAST_SECOND)  # One that waits for ever uses no CPU time.
         try:
             sending.send((work(), ""))
         except BaseException:  # noqa: BLE001  The parent reports it.

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 import pytest
 from defusedxml.ElementTree import fromstring
 
+from cli.main import main
 from tests.faults.bad_files import filled, picture
 from tests.faults.capped import capped, on_linux, run
 
@@ -51,7 +52,7 @@ def test_in_a_listing(named, words):
 
 
 def test_in_the_reply_the_store_and_each_export(named, tmp_path):
-    endings = ["txt", "json", "md", "html", "epub", "docx", "pdf", "talewright"]
+    endings = ["txt", "json", "md", "html", "epub", "docx", "talewright"]
 
     def tell_and_export():
         [told] = run("tell", named, "--brief", "One passage for every photo", "--json").records
@@ -64,6 +65,8 @@ def test_in_the_reply_the_store_and_each_export(named, tmp_path):
     assert sorted(told["attached"]) == sorted(imported["attached"]) == sorted(NAMES.values())
     assert all(f"I left out {name}: the file is empty." in told["reply"].splitlines() for name in NAMES.values())
     assert [(ran.status, STEERING.search(ran.out + ran.err)) for ran in shown] == [(0, None)] * len(shown)
+    # Not in the forked child, where Typst would wait for threads that an earlier test started.
+    assert main(["export", told["conversation"], str(tmp_path / "book.pdf")]) == 0
     texts = {ending: (tmp_path / f"book.{ending}").read_text(encoding="utf-8") for ending in endings[:4]}
     assert not STEERING.search("".join(texts.values()))
     assert "onerror" in texts["txt"]
