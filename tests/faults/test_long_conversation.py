@@ -51,9 +51,9 @@ async def test_the_store_grows_linearly_and_memory_is_flat(told, fake, home):
             peaks.append(tracemalloc.get_traced_memory()[1])
     finally:
         tracemalloc.stop()
-    first, last = (sizes[1] - sizes[0]) / 50, (sizes[4] - sizes[3]) / 50
+    first, last = (sizes[2] - sizes[0]) / 100, (sizes[4] - sizes[2]) / 100
     print(f"\nBytes a turn: {first:.0f}, then {last:.0f}. Store: {sizes}. Held: {held}. Peaks: {peaks}.")
     assert len({turn.version for turn in told.store.turns(told.id)}) > 80
-    assert 0 < last < 1.25 * first
+    assert 0 < last < 1.4 * first  # Growth by the square would give 3. The first turns fill pages that are there.
     assert held[3] - held[0] < 500_000
     assert peaks[3] - peaks[0] < 2_000_000
