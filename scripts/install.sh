@@ -1,5 +1,6 @@
 #!/bin/sh
-# Brings .venv up to the pinned versions; with "dev", the development tools too. Everything it prints goes to stderr.
+# Brings .venv up to the pinned versions; with "server" or "ray", that extra too; with "dev", both and the development
+# tools. Everything it prints goes to stderr.
 set -eu
 exec >&2 </dev/null
 cd "$(dirname "$0")/.."
@@ -52,8 +53,13 @@ fi
 
 # The pins are constraints, not a list to install: a CPU build of torch then brings no CUDA packages.
 # Without bytecode, the first start takes three times as long, and so does every start where Python may not write it.
-set -- --python .venv/bin/python --compile-bytecode --constraints requirements.txt --editable .
-[ "$part" = app ] || set -- "$@" --group "$part"
+set -- --python .venv/bin/python --compile-bytecode --constraints requirements.txt
+case $part in
+    app) set -- "$@" --editable . ;;
+    server | ray) set -- "$@" --editable ".[$part]" ;;
+    dev) set -- "$@" --editable ".[server,ray]" --group dev ;;
+    *) fail "There is no part called $part. Choose server, ray or dev." ;;
+esac
 echo "Installing the pinned packages into .venv/"
 "$uv" pip install "$@" || fail "Could not install the packages; the cause is above. Run the command again to retry."
 

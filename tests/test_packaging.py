@@ -7,6 +7,7 @@ import sys
 import tomllib
 from http.cookiejar import CookieJar
 from importlib.metadata import distributions
+from itertools import chain
 from pathlib import Path
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 from zipfile import ZipFile
@@ -57,7 +58,8 @@ def test_no_top_level_name_is_shared_with_a_dependency_or_python(shipped):
 
 def test_the_pins_satisfy_pyproject():
     pins = [Requirement(line) for line in PINS.splitlines() if not line.startswith("#")]
-    for wanted in map(Requirement, PROJECT["project"]["dependencies"] + PROJECT["dependency-groups"]["dev"]):
+    groups = [*PROJECT["project"]["optional-dependencies"].values(), PROJECT["dependency-groups"]["dev"]]
+    for wanted in map(Requirement, chain(PROJECT["project"]["dependencies"], *groups)):
         same = [pin for pin in pins if canonicalize_name(pin.name) == canonicalize_name(wanted.name)]
         versions = [str(pin.specifier).removeprefix("==") for pin in same]
         assert versions, f"{wanted} is not pinned: run the command at the top of requirements.txt"
