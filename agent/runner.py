@@ -12,6 +12,7 @@ from agent.context import TurnContext
 from agent.graph import graph
 from agent.intake import take_in
 from agent.state import TurnState
+from backends.fair_queue import asker
 from backends.models import Models
 from store.store import Store
 from story.errors import StoreError, TalewrightError
@@ -46,6 +47,7 @@ def _unwritten(error: OSError) -> StoreError:
 
 
 async def _run(context: TurnContext) -> None:
+    asker.set(context.store.owner)
     bench = context.bench
     with context.store.turn_lock(context.conversation):
         if context.message.uploads:

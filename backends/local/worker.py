@@ -5,9 +5,11 @@ import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 import torch
 
+from backends.fair_queue import FairQueue
 from backends.local.hardware import release_memory
 from story.errors import ModelError, TalewrightError
 
@@ -15,6 +17,9 @@ _Result = TypeVar("_Result")
 
 # One thread for all models: they share the cores, and each further thread would bring its own pool of workers.
 _worker = ThreadPoolExecutor(1, thread_name_prefix="model")
+_queues: WeakValueDictionary[asyncio.AbstractEventLoop, FairQueue] = WeakValueDictionary()
+_HANDED_OVER = 2
+"""The job that runs and the next, so that the thread never waits for the event loop."""
 
 
 class Cancelled(Exception):
@@ -22,8 +27,10 @@ class Cancelled(Exception):
 
 
 async def on_worker(name: str, work: Callable[[], _Result]) -> _Result:
+    loop = asyncio.get_running_loop()
     try:
-        return await asyncio.get_running_loop().run_in_executor(_worker, _tidily, work)
+        async with _queues.setdefault(loop, FairQueue()).place(lambda: _HANDED_OVER):
+            return await loop.run_in_executor(_worker, _tidily, work)
     except TalewrightError:
         raise
     except Exception as error:
