@@ -1,6 +1,7 @@
 """The tables. A change here needs a migration and a new `REVISION`."""
 
 from sqlalchemy import (
+    BigInteger,
     Column,
     Float,
     ForeignKey,
@@ -14,7 +15,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "4"
+REVISION = "5"
 
 metadata = MetaData()
 
@@ -74,6 +75,7 @@ photo_uses = Table(
 results = Table(
     "results",
     metadata,
+    Column("owner", String, primary_key=True),
     Column("photo", String, primary_key=True),
     Column("key", String, primary_key=True),
     Column("value", Text, nullable=False),
@@ -146,4 +148,39 @@ index_versions = Table(
     Column("owner", String, primary_key=True),
     Column("name", String, primary_key=True),
     Column("version", Integer, nullable=False),
+)
+
+sizes = Table(
+    "sizes",
+    metadata,
+    Column("owner", String, primary_key=True),
+    Column("kind", String, primary_key=True),
+    Column("name", String, primary_key=True),
+    Column("size", BigInteger, nullable=False),
+    Column("added", String, nullable=False),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("password_hash", String, nullable=False),
+    Column("created", String, nullable=False),
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("token_hash", String, primary_key=True),
+    Column("account", String, ForeignKey("accounts.name", ondelete="CASCADE"), nullable=False),
+    Column("expires", String, nullable=False),
+)
+
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("subject", String, nullable=False),
+    Column("at", String, nullable=False),
+    Index("attempts_by_subject", "subject"),
 )

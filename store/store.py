@@ -39,7 +39,7 @@ class Store:
         self._locks = Locks(home / "locks")
         self.files = PhotoFiles(home / "photos")
         self.handouts = Handouts(home / "handouts")
-        self.results = Results(self._database)
+        self.results = Results(self._database, owner)
         self._keeper = Keeper(self._database, self._locks, self.files)
         self.characters = Characters(self._database, self._keeper, owner)
         self.library = Library(self._database, self._keeper, owner)

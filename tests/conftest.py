@@ -6,6 +6,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from store.store import Store
+from tests import services
 from tests.fake import FakeModel, FakeModels
 from tests.told import tell_known
 
@@ -34,6 +35,29 @@ def home(tmp_path_factory, monkeypatch):
 def store(home):
     with closing(Store(home)) as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with services.running(services.Postgres) as service:
+        yield service
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    with postgres.database() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def s3():
+    with services.running(services.S3) as service:
+        yield service
+
+
+@pytest.fixture
+def bucket_env(s3):
+    return s3.variables()
 
 
 @pytest.fixture
