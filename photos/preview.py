@@ -26,7 +26,8 @@ def jpeg_of(image: Image.Image, quality: int) -> bytes:
 def open_preview(path: Path, rotation: int = 0) -> Image.Image:
     """In RGB, turned clockwise by `rotation` degrees. The file is closed again."""
     with Image.open(path, formats=["JPEG"]) as image:
-        return image.convert("RGB").rotate(-rotation, expand=True)
+        upright = image.convert("RGB")
+    return upright.rotate(-rotation, expand=True) if rotation else upright
 
 
 def is_blank(image: Image.Image) -> bool:

@@ -1,5 +1,6 @@
 """Getting checked descriptions of photos from the vision model."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -36,7 +37,8 @@ async def _glances(bench: Bench, vision: Model, photos: Sequence[Photo]) -> list
         replies = iter(await bench.look([(p, one) for p, own in zip(photos, asked, strict=True) for one in own]))
         return [[next(replies) for _ in own] for own in asked]
 
-    first = await answers([_first_look(vision, bench.picture(photo)) for photo in photos])
+    # In a thread, since it decodes each picture to see whether it is blank.
+    first = await answers(await asyncio.to_thread(lambda: [_first_look(vision, bench.picture(p)) for p in photos]))
     closer = await answers([_closer_look(vision, bench.picture(p), own) for p, own in zip(photos, first, strict=True)])
     return [[*own[:2], *more, *own[2:]] for own, more in zip(first, closer, strict=True)]
 

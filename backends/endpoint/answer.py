@@ -13,8 +13,9 @@ _MARKS = {
     "<|channel|>analysis": "<|channel|>final<|message|>",
 }
 """What opens reasoning, and what closes it."""
-_OPEN = f"(?:{'|'.join(map(re.escape, _MARKS))})"
-_CLOSE = f"(?:{'|'.join(map(re.escape, _MARKS.values()))})"
+_OPEN = re.compile("|".join(map(re.escape, _MARKS)))
+_CLOSE = re.compile("|".join(map(re.escape, _MARKS.values())))
+_THOUGHT = re.compile(f"(?:{_OPEN.pattern}).*?(?:{_CLOSE.pattern})", re.DOTALL)
 
 
 @dataclass
@@ -35,6 +36,27 @@ class Answer:
     """Names and arguments, so far."""
     _places: dict[int | None, int] = field(default_factory=dict)
 
+    def take(self, chunk: dict[str, Any]) -> bool:
+        """Whether the chunk had words, or a piece of a call."""
+        choice = (chunk.get("choices") or [{}])[0]
+        delta = choice.get("delta") or {}
+        words, pieces = delta.get("content") or "", delta.get("tool_calls") or ()
+        if isinstance(words, list):  # Some servers send parts, with the reasoning among them.
+            words = "".join(part.get("text", "") for part in words if part.get("type") == "text")
+        self.raw += words
+        self.chunks += bool(words)
+        self.refusal += delta.get("refusal") or ""
+        self.thought_apart |= bool(delta.get("reasoning_content") or delta.get("reasoning"))
+        self.finish = choice.get("finish_reason") or self.finish
+        self.tokens += (choice.get("logprobs") or {}).get("content") or ()
+        if usage := chunk.get("usage"):
+            self.usage = int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0)
+            self.thought_apart |= bool((usage.get("completion_tokens_details") or {}).get("reasoning_tokens"))
+        for piece in pieces:
+            function = piece.get("function") or {}
+            self.add_call(piece.get("index"), function.get("name") or "", function.get("arguments") or "")
+        return bool(words or pieces)
+
     def add_call(self, index: int | None, name: str, arguments: str) -> None:
         """A name opens a call, as some servers give every call the same index. Others repeat it in each piece."""
         place = self._places.get(index)
@@ -45,19 +67,19 @@ class Answer:
 
     @property
     def thought(self) -> bool:
-        return self.thought_apart or bool(re.search(f"{_OPEN}|{_CLOSE}", self.raw))
+        return self.thought_apart or bool(_OPEN.search(self.raw) or _CLOSE.search(self.raw))
 
     @property
     def closed_unopened(self) -> bool:
-        return bool(re.search(_CLOSE, self.raw)) and not re.search(_OPEN, self.raw)
+        return bool(_CLOSE.search(self.raw)) and not _OPEN.search(self.raw)
 
     @property
     def text(self) -> str:
         """The reply so far, without reasoning and without the primer, which some servers repeat."""
-        *before, text = re.split(_CLOSE, re.sub(f"(?s){_OPEN}.*?{_CLOSE}", "", self.raw))
+        *before, text = _CLOSE.split(_THOUGHT.sub("", self.raw))
         if self.opens_thinking and not before and self.finish != "stop":
             return ""
-        text = re.split(_OPEN, text)[0]
+        text = _OPEN.split(text)[0]
         bare, primer = text.lstrip(), self.primer.strip()
         if self.finish is None and any(start.startswith(bare) for start in (primer, *_MARKS)):
             return ""

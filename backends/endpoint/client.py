@@ -1,13 +1,12 @@
-"""One streamed chat completion, through LangChain."""
+"""One streamed chat completion, through the OpenAI client that LangChain sets up."""
 
-from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
-from typing import Any, cast
+from collections.abc import Callable
+from typing import Any
 
 import httpx2
-from langchain_core.messages import AIMessageChunk, BaseMessage
-from langchain_core.outputs import ChatGenerationChunk
 from langchain_openai.chat_models.base import BaseChatOpenAI
+from openai import AsyncStream
+from pydantic_core import to_json
 
 from backends.endpoint.answer import Answer
 from backends.endpoint.server import CONNECT_SECONDS, Server
@@ -18,8 +17,6 @@ RETRIES = 2
 
 
 class Client(BaseChatOpenAI):
-    """Unlike `ChatOpenAI`, the base class keeps the name `max_tokens` and never turns to the Responses API."""
-
     @classmethod
     def at(cls, server: Server, model: str) -> "Client":
         return cls(
@@ -30,45 +27,26 @@ class Client(BaseChatOpenAI):
             openai_proxy=None,
             http_socket_options=(),
             timeout=httpx2.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
-            stream_chunk_timeout=None,
             max_retries=RETRIES,
-            use_responses_api=False,
-            stream_usage=False,
-            output_version="v0",
         )
 
     async def fill(
-        self, answer: Answer, messages: list[BaseMessage], options: dict[str, Any], stop: Callable[[], bool]
+        self, answer: Answer, messages: list[dict[str, Any]], options: dict[str, Any], stop: Callable[[], bool]
     ) -> None:
         """Streams into `answer` until the server is done or `stop` says so."""
-        # Below `astream` there are no callbacks, so no tracer sees the call, whatever the environment says.
-        stream = cast("AsyncGenerator[ChatGenerationChunk]", self._astream(messages, extra_body=options))
-        async with aclosing(stream):
+        # Plain data both ways: the two libraries' objects for each word took over half of a call's processor time.
+        # Nor are there callbacks down here, so no tracer sees the call, whatever the environment says.
+        stream = await self.root_async_client.post(
+            "/chat/completions",
+            content=to_json({"model": self.model_name, "messages": messages, "stream": True, **options}),
+            cast_to=object,
+            stream=True,
+            stream_cls=AsyncStream[object],
+        )
+        async with stream:
             async for chunk in stream:
-                info = chunk.generation_info or {}
-                answer.raw += chunk.text
-                answer.chunks += bool(chunk.text)
-                answer.refusal += info.get("refusal") or ""
-                answer.thought_apart |= bool(info.get("reasoning"))
-                answer.finish = info.get("finish_reason") or answer.finish
-                answer.tokens += (info.get("logprobs") or {}).get("content") or ()
-                if isinstance(chunk.message, AIMessageChunk) and (usage := chunk.message.usage_metadata):
-                    answer.usage = usage["input_tokens"], usage["output_tokens"]
-                    answer.thought_apart |= bool(usage.get("output_token_details", {}).get("reasoning"))
-                pieces = chunk.message.tool_call_chunks if isinstance(chunk.message, AIMessageChunk) else []
-                for piece in pieces:
-                    answer.add_call(piece["index"], piece["name"] or "", piece["args"] or "")
-                if (chunk.text or pieces) and stop():
+                if answer.take(chunk) and stop():
                     return
-
-    def _convert_chunk_to_generation_chunk(
-        self, chunk: dict[str, Any], default_chunk_class: type, base_generation_info: dict[str, Any] | None
-    ) -> ChatGenerationChunk | None:
-        """Keeps what LangChain drops: a refusal, the sign of reasoning, and a last chunk that has no delta."""
-        choices = [{**choice, "delta": choice.get("delta") or {}} for choice in chunk.get("choices") or ()]
-        delta = choices[0]["delta"] if choices else {}
-        kept = {"refusal": delta.get("refusal"), "reasoning": delta.get("reasoning_content") or delta.get("reasoning")}
-        return super()._convert_chunk_to_generation_chunk({**chunk, "choices": choices}, AIMessageChunk, kept)
 
 
 async def _placeholder() -> str:

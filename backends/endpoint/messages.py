@@ -5,9 +5,8 @@ import re
 from base64 import b64encode
 from io import BytesIO
 from itertools import chain
-from math import ceil
+from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from PIL import Image
 
 from backends.base import Picture, Request
@@ -21,9 +20,8 @@ _EXAMPLE_TOKENS = 12
 
 def count_tokens(text: str) -> int:
     """On the high side: English has some four letters a token, and no tokenizer needs more than one a byte."""
-    words = re.findall(r" ?([A-Za-z]+)", text)
-    rest = re.sub(r" ?[A-Za-z]+", "", text)
-    return sum(ceil(len(word) / 3) for word in words) + len(rest.encode(errors="replace"))
+    rest, pieces = re.subn(r" ?[A-Za-z]{1,3}", "", text)
+    return pieces + len(rest.encode(errors="replace"))
 
 
 def prompt_tokens(request: Request) -> int:
@@ -37,29 +35,31 @@ def prompt_tokens(request: Request) -> int:
 def data_url(picture: Picture) -> str:
     """A downsized JPEG, made from the pixels alone so that no metadata can come along."""
     image = picture.load().convert("RGB")
-    image.thumbnail((PICTURE_EDGE, PICTURE_EDGE))
+    image.thumbnail((PICTURE_EDGE, PICTURE_EDGE), reducing_gap=1)
     jpeg = BytesIO()
     Image.frombytes("RGB", image.size, image.tobytes()).save(jpeg, "JPEG", quality=85)
     return f"data:image/jpeg;base64,{b64encode(jpeg.getvalue()).decode()}"
 
 
-def messages(request: Request, picture_url: str | None, primer_gap: str, system_role: bool) -> list[BaseMessage]:
+def messages(request: Request, picture_url: str | None, primer_gap: str, system_role: bool) -> list[dict[str, Any]]:
     system, prompt, primer = (
         # Half a surrogate pair, as from a badly named file, cannot be sent as UTF-8.
         text.encode(errors="replace").decode()
         for text in (request.system, request.prompt, request.primer)
     )
-    turns: list[BaseMessage] = []
+    turns: list[tuple[str, object]] = []
     if system and system_role:
-        turns.append(SystemMessage(system))
+        turns.append(("system", system))
     elif system:
         prompt = f"{system}\n\n{prompt}"
     for asked, answered in request.examples:
-        turns += [HumanMessage(asked), AIMessage(answered)]
+        turns += [("user", asked), ("assistant", answered)]
     if picture_url:
         # The picture goes first, so that a server's prompt cache serves every question about it.
         picture = {"type": "image_url", "image_url": {"url": picture_url}}
-        turns.append(HumanMessage([picture, {"type": "text", "text": prompt}]))
+        turns.append(("user", [picture, {"type": "text", "text": prompt}]))
     else:
-        turns.append(HumanMessage(prompt))
-    return [*turns, AIMessage(primer_gap + primer)] if primer else turns
+        turns.append(("user", prompt))
+    if primer:
+        turns.append(("assistant", primer_gap + primer))
+    return [{"role": role, "content": content} for role, content in turns]

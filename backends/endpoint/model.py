@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 import httpx2
 import openai
 
-from backends.base import Abilities, OnText, Reply, Request, Verdict
+from backends.base import Abilities, OnText, Picture, Reply, Request, Verdict
 from backends.endpoint.answer import Answer
 from backends.endpoint.client import Client
 from backends.endpoint.dialect import Dialect, blamed
@@ -33,6 +33,8 @@ _STRONG_PARAMETERS = 2.9e9
 _ALTERNATIVES = 5
 """The most that every server gives."""
 _VERDICT_TOKENS = 8
+_PICTURES_KEPT = 400
+"""Encoded, at some 150 kB each. A telling shows each of its photos several times."""
 _LETTERS_A_TOKEN = 10
 """More than any prose has: a reply longer than this allows comes from a server that ignores the cap."""
 _NO_PICTURES = r"(image|vision).*support|support.*(image|vision)|multi.?modal|image input|variant .image_url"
@@ -65,6 +67,7 @@ class EndpointModel:
         self._at_once = choice.at_once or min(told.slots or (FEW if told.queues else MANY), MANY)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._alone = asyncio.Lock()
+        self._encoded: dict[str, str] = {}
         self._known_context = choice.context or told.context
         if not self._known_context and urlsplit(server.url).hostname == "api.openai.com":
             self._known_context = (self._client.profile or {}).get("max_input_tokens")
@@ -129,7 +132,7 @@ class EndpointModel:
 
     async def _ask_all(self, requests: Sequence[Request], alternatives: int, on_text: OnText) -> list[Answer]:
         pictures = {request.picture.key: request.picture for request in requests if request.picture}
-        encoded = await asyncio.gather(*(asyncio.to_thread(data_url, picture) for picture in pictures.values()))
+        encoded = await asyncio.gather(*map(self._url_of, pictures.values()))
         urls = dict(zip(pictures, encoded, strict=True))
         # A llama-server slot keeps the picture that it read last. Asked at once, every slot would read it.
         turns = {key: self._turns.setdefault(key, asyncio.Lock()) for key in pictures}
@@ -154,6 +157,13 @@ class EndpointModel:
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
         return [task.result() for task in tasks]
+
+    async def _url_of(self, picture: Picture) -> str:
+        url = self._encoded.pop(picture.key, None) or await asyncio.to_thread(data_url, picture)
+        self._encoded[picture.key] = url
+        if len(self._encoded) > _PICTURES_KEPT:
+            del self._encoded[next(iter(self._encoded))]
+        return url
 
     async def _sound(self, request: Request, url: str | None, alternatives: int, show: Callable[[str], None]) -> Answer:
         for seed in (request.seed, request.seed + 1):
@@ -224,7 +234,7 @@ class EndpointModel:
             raise self._server.unreachable(error) from None
         except httpx2.HTTPError:
             return answer
-        except (ValueError, TypeError, AttributeError):
+        except (ValueError, TypeError, AttributeError, KeyError):
             raise ModelError(f"{self._server.url} sent a reply that is not in the OpenAI format.") from None
         stop()
         return answer

@@ -72,7 +72,7 @@ class Server:
         return found if response.is_success and isinstance(found, dict) else {}
 
     def unreachable(self, error: BaseException) -> ModelError:
-        # LangChain and the OpenAI client each wrap the error that tells the cause.
+        # The OpenAI client wraps the error that tells the cause.
         while not isinstance(error, httpx2.HTTPError | TimeoutError) and error.__cause__:
             error = error.__cause__
         if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError | httpx2.InvalidURL):

@@ -1,13 +1,13 @@
 """An OpenAI-compatible server on loopback that takes the same time over every call, however many come at once."""
 
 import json
-import re
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 
 from evals.delays.replies import Replies
+from evals.delays.wire import asked, events
 
 MODEL = "delayed"
 
@@ -36,8 +36,7 @@ class DelayedEndpoint(ThreadingHTTPServer):
         self.server_close()
 
     def reply(self, body: dict[str, Any]) -> str:
-        content = body["messages"][-1]["content"]
-        prompt, picture = (content, "") if isinstance(content, str) else (content[1]["text"], str(content[0]))
+        prompt, picture = asked(body)
         with self._lock:
             self.calls += 1
             self._running += 1
@@ -58,14 +57,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        pieces = re.findall(r"\s*\S+", self.server.reply(body))
-        choices: list[dict[str, Any]] = [{"delta": {"role": "assistant", "content": piece}} for piece in pieces]
-        if self.server.probabilities and body.get("logprobs"):
-            for choice, piece in zip(choices, pieces, strict=True):
-                token = {"token": piece, "logprob": -0.01}
-                choice["logprobs"] = {"content": [{**token, "top_logprobs": [token]}]}
-        events = [{"choices": [{"index": 0, **one}]} for one in (*choices, {"delta": {}, "finish_reason": "stop"})]
-        self._send("text/event-stream", "".join(f"data: {one}\n\n" for one in (*map(json.dumps, events), "[DONE]")))
+        self._send("text/event-stream", "".join(events(body, self.server.reply(body), self.server.probabilities)))
 
     def _send(self, kind: str, text: str) -> None:
         self.send_response(200)

@@ -31,6 +31,7 @@ def lemmas(word: str) -> dict[str, tuple[str, ...]]:
     return dict(getAllLemmas(word.lower()))
 
 
+@lru_cache(maxsize=50_000)
 def singular(noun: str) -> str:
     noun = noun.lower()
     forms = lemmas(noun).get("NOUN", ())
@@ -46,6 +47,7 @@ def plural(noun: str) -> str:
     return str(getAllInflections(noun, upos="NOUN").get("NNS", [f"{noun}s"])[0])
 
 
+@lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """One form for all the inflections of a word, near enough to compare two texts."""
     word = word.lower().removesuffix("'s").removesuffix("’s")

@@ -1,7 +1,8 @@
 """Parts of speech: each word's usual one, corrected by its neighbours."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from story.text import WORD
 from tools.language.lexicon import can_be_seen, lemmas, usual_tag
@@ -18,10 +19,10 @@ class Token:
     start: int
     tag: str
     """As in the Penn Treebank."""
+    lower: str = field(init=False)
 
-    @property
-    def lower(self) -> str:
-        return self.text.lower().replace("’", "'")
+    def __post_init__(self) -> None:
+        self.lower = self.text.lower().replace("’", "'")
 
     @property
     def end(self) -> int:
@@ -49,6 +50,7 @@ def tagged(sentence: str) -> list[Token]:
     return tokens
 
 
+@lru_cache(maxsize=50_000)
 def _usual(word: str, opens: bool) -> str:
     lower = word.lower().replace("’", "'")
     if not word[0].isalnum():
