@@ -1,15 +1,11 @@
-"""The options that shape one exported book. The story keeps its own choices."""
+"""The arguments that shape one exported book."""
 
 import argparse
-from dataclasses import dataclass
-from typing import Self
 
 from cli import arguments
-from story.edition import ENDINGS, ON_PAPER, PAPERS, Format, Paper, Quality
-from story.errors import TalewrightError
+from story.edition import PAPERS
 from story.limits import PHOTOS_A_CONVERSATION
-from story.story import Story
-from tools.exporting.choosing import with_choices
+from tools.exporting.options import BookOptions
 
 
 def add_book_options(parser: argparse.ArgumentParser) -> None:
@@ -22,30 +18,5 @@ def add_book_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--dedication", type=arguments.text, metavar="TEXT", help='as in "For Ana"; "" for none')
 
 
-@dataclass(frozen=True)
-class BookOptions:
-    paper: Paper | None
-    quality: Quality
-    cover: int | None
-    dedication: str | None
-
-    @classmethod
-    def of(cls, args: argparse.Namespace) -> Self:
-        return cls(args.paper, "print" if args.print else "email", args.cover, args.dedication)
-
-    def check(self, format: Format | None) -> None:
-        """Refuses an option that would have no effect. None stands for a file that is no book, or for no file."""
-        fitting: dict[str, tuple[bool, tuple[Format, ...]]] = {
-            "--paper": (self.paper is not None, ON_PAPER),
-            "--print": (self.quality == "print", ("pdf",)),
-            "--cover": (self.cover is not None, tuple(one for one in ENDINGS if one != "audio")),
-            "--dedication": (self.dedication is not None, tuple(ENDINGS)),
-        }
-        for option, (given, formats) in fitting.items():
-            if given and format not in formats:
-                endings = ", ".join(ENDINGS[one] for one in formats)
-                raise TalewrightError(f"{option} goes only with a file that ends in {endings}.")
-        with_choices(Story(), None, None, self.dedication)
-
-    def applied(self, story: Story) -> Story:
-        return with_choices(story, self.paper, self.cover, self.dedication)
+def book_options(args: argparse.Namespace) -> BookOptions:
+    return BookOptions(args.paper, "print" if args.print else "email", args.cover, args.dedication)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from cli import arguments
-from cli.book_options import BookOptions, add_book_options
+from cli.book_options import add_book_options, book_options
 from cli.conversations import find, open_store
 from cli.output import one_line, open_output
 from cli.story_file import FILE_HELP, check_target, write_story
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    options = BookOptions.of(args)
+    options = book_options(args)
     check_target(args.file, options)
     with open_output(args.json) as output, open_store() as store:
         conversation_id = find(store, args.id).id

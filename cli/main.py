@@ -14,6 +14,7 @@ from story.errors import TalewrightError
 COMMANDS = {
     "chat": "Open the chat in the browser (the default).",
     "tell": "Turn photos into a story, saved as a conversation.",
+    "batch": "Make a book of each album in a folder. Run it again to resume.",
     "say": "Send a message, as in the chat.",
     "photos": "Show how each file is read. Loads no model.",
     "list": "List or search the saved conversations, with their ratings.",
@@ -26,6 +27,8 @@ COMMANDS = {
     "delete": "Delete a conversation, and the photos that only it uses.",
     "library": "Add, list or remove the pictures and the shelves of books that stories draw on.",
     "models": "Show or choose the models.",
+    "serve": "Serve the chat to several people, who sign in.",
+    "accounts": "Add, list or remove the accounts of the server, or set a password.",
     "doctor": "Check the set-up and say how to mend it. Downloads nothing.",
 }
 """Each is a module of this package, with `add_arguments(parser)` and `run(args)`."""

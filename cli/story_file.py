@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from cli.book_options import BookOptions
 from cli.output import note
 from cli.render import as_record, as_text
 from photos.kinds import HEAD_BYTES, Kind, recognise
@@ -17,6 +16,7 @@ from story.edition import ENDINGS, Format, Handout
 from story.errors import PhotoError, TalewrightError
 from story.photo import Upload
 from story.story import Story
+from tools.exporting.options import BookOptions
 
 _BOOKS = {ending: format for format, ending in ENDINGS.items()}
 _ENDINGS = (*_BOOKS, ".txt", ".json", archive.ENDING)
@@ -66,7 +66,7 @@ def _write(store: Store, conversation_id: str, path: Path, options: BookOptions)
         raise TalewrightError(f"Nothing was written: conversation {conversation_id} has no story yet.")
     with _writing(path):
         if ending in _BOOKS:
-            return _write_book(store, options.applied(story), _BOOKS[ending], path, options)
+            return _write_book(store, story, _BOOKS[ending], path, options)
         record = as_record(turns[-1], story, turns)
         with replacing(path) as file:
             text = as_text(story) if ending == ".txt" else json.dumps(record, ensure_ascii=False, indent=2)
@@ -79,9 +79,6 @@ def _write_book(store: Store, story: Story, format: Format, path: Path, options:
 
     from cli.progress import watching
     from story.events import Event, Progress
-    from tools.exporting.book import book_of
-    from tools.exporting.choosing import unwritten
-    from tools.exporting.formats import write_book
 
     with watching() as show:
 
@@ -89,9 +86,7 @@ def _write_book(store: Store, story: Story, format: Format, path: Path, options:
             if isinstance(event, Progress):
                 show(event)
 
-        book = book_of(story, store.files)
-        written = asyncio.run(write_book(book, format, path, story.edition.paper, options.quality, emit))
-    return tuple(filter(None, [unwritten(story), *written.warnings]))
+        return asyncio.run(options.write(store, story, format, path, emit))
 
 
 def hand_over(store: Store, conversation_id: str, handout: Handout, folder: Path) -> Path:

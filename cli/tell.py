@@ -1,24 +1,18 @@
 """`talewright tell`: photos in, a story out."""
 
 import argparse
-from collections.abc import Sequence
 from pathlib import Path
 
+from agent.telling import need_a_photo, telling
 from backends.imports import import_for_good
 from cli import arguments
-from cli.book_options import BookOptions, add_book_options
+from cli.book_options import add_book_options, book_options
 from cli.conversations import how_to_continue, open_store
 from cli.output import note, open_output
 from cli.story_file import FILE_HELP, check_target, write_story
-from photos.intake import read_uploads
 from story.base import new_id
-from story.errors import ModelError, PhotoError, TalewrightError
-from story.photo import Upload
-from story.turn import Message, ToolCall
-
-
-class _Readable(Exception):
-    """Ends the reading at the first good photo: the turn itself reads them all."""
+from story.errors import ModelError, TalewrightError
+from story.turn import Message
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,16 +27,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    options = BookOptions.of(args)
+    options = book_options(args)
     if args.out:
         check_target(args.out, options, args.paths)
     else:
         options.check(None)
-    # Not left to the planner, which might take the brief for a question.
-    call = ToolCall(name="tell_album", args={"wishes": args.brief})
-    message = Message(args.brief, tuple(args.paths), calls=(call,), seed=args.seed)
+    message = telling(args.brief, args.paths, args.seed)
     with open_output(args.json) as output:
-        _need_a_photo(args.paths)
+        need_a_photo(args.paths)
         import_for_good("agent.runner")
         from agent.consent import GO_AHEAD, waiting
         from cli.turns import converse
@@ -65,14 +57,3 @@ def run(args: argparse.Namespace) -> int:
             write_story(store, finished.turn.conversation, args.out, options)
         note(f"Wrote {args.out}.")
     return 0
-
-
-def _need_a_photo(uploads: Sequence[Upload]) -> None:
-    def found(*_: object) -> None:
-        raise _Readable
-
-    try:
-        rejected = read_uploads(uploads, keep=found).rejected
-    except _Readable:
-        return
-    raise PhotoError(f"No photo could be read. {'; '.join(f'{file.name}: {file.cause}' for file in rejected)}.")

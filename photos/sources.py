@@ -50,6 +50,13 @@ class Source:
             shutil.copyfileobj(packed, unpacked)
         return spare
 
+    def read(self) -> bytes:
+        if isinstance(self.location, Path):
+            return self.location.read_bytes()
+        archive, member = self.location
+        with _unpacking, _zip_errors(), archive.open(member) as packed:
+            return packed.read(member.file_size)
+
 
 def list_sources(upload: Upload, archives: ExitStack) -> Iterator[Source | Rejected]:
     """At least one entry. ZIPs stay open until `archives` is closed."""
@@ -95,8 +102,8 @@ def _from_folder(folder: Path, archives: ExitStack, visited: set[Path]) -> Itera
     if (real := folder.resolve()) in visited:  # A link can lead back up the tree.
         return
     visited.add(real)
-    for path in sorted(folder.iterdir(), key=lambda path: _natural(path.name)):
-        if not _is_hidden(path.name) and (not _is_sidecar(path.name) or path.is_dir()):
+    for path in sorted(folder.iterdir(), key=lambda path: natural(path.name)):
+        if not is_hidden(path.name) and (not _is_sidecar(path.name) or path.is_dir()):
             yield from _from_path(path, _printable(path.name), archives, visited)
 
 
@@ -108,11 +115,11 @@ def _from_zip(path: Path, archives: ExitStack) -> list[Source | Rejected]:
     if _OFFICE_MARKS.intersection(archive.namelist()):
         raise PhotoError("a document, not a photo")
     members = [(_member_parts(member), member) for member in archive.infolist() if not member.filename.endswith("/")]
-    members.sort(key=lambda pair: [_natural(part) for part in pair[0]])
+    members.sort(key=lambda pair: [natural(part) for part in pair[0]])
     entries: list[Source | Rejected] = []
     allowance = PHOTO_BYTES + ZIP_GROWTH * path.stat().st_size
     for parts, member in members:
-        if not parts or any(map(_is_hidden, parts)) or _is_sidecar(parts[-1]):
+        if not parts or any(map(is_hidden, parts)) or _is_sidecar(parts[-1]):
             continue
         name = _printable(parts[-1])
         try:
@@ -163,7 +170,7 @@ def _check_size(size: int) -> None:
         raise PhotoError(f"larger than the limit of {PHOTO_BYTES // 10**6} MB a photo")
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return name.startswith(".") or name.lower() in _CLUTTER
 
 
@@ -171,7 +178,7 @@ def _is_sidecar(name: str) -> bool:
     return PurePosixPath(name).suffix.lower() in _SIDECARS
 
 
-def _natural(name: str) -> tuple[list[str | int], str]:
+def natural(name: str) -> tuple[list[str | int], str]:
     """IMG_2 before IMG_10, and IMG_2.jpg before its copy IMG_2-1.jpg."""
     pieces = re.split(r"(\d{1,30})", PurePosixPath(name).stem.casefold())
     return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)], name

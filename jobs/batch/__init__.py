@@ -1,0 +1,1 @@
+"""One book for each album of a folder, in this process or on a Ray cluster."""
