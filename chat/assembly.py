@@ -4,10 +4,8 @@ import asyncio
 import logging
 import os
 import sys
-import threading
 import warnings
-import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -30,20 +28,21 @@ from pydantic.warnings import UnsupportedFieldAttributeWarning
 
 from chat import archive_routes, handlers, model_routes, page, story_routes
 from chat.dictation import RATE, Dictation
-from chat.guard import Entrance, Guard
+from chat.guard import Door, Guard
 from chat.history import History
 from chat.studio import Studio
 from chat.turns import Turns
 from chat.uploads import Uploads
+from chat.visitor import explained
 from store.home import private_contents
 from store.scratch import Scratch
 from story.errors import BusyError, NotFoundError, TalewrightError
 from story.limits import PHOTO_BYTES, PHOTOS_A_MESSAGE
 
 
-def assemble(studio: Studio, scratch: Scratch, port: int, open_browser: bool) -> FastAPI:
-    entrance = Entrance(port)
-    turns = Turns(studio)
+def assemble(studio: Studio, scratch: Scratch, door: Door, announce: Callable[[], None]) -> FastAPI:
+    """`announce` is called when the app is about to answer."""
+    turns = app.state.turns = Turns(studio)
     uploads = Uploads(scratch.folder)
     _configure(scratch.folder)
     private_contents(scratch.folder)
@@ -61,20 +60,17 @@ def assemble(studio: Studio, scratch: Scratch, port: int, open_browser: bool) ->
         app.include_router(router)
     app.router.routes += chainlit_routes
     app.add_exception_handler(TalewrightError, _explain)
-    owner = cl.User(studio.store.owner)
-    app.add_middleware(Guard, entrance, lambda: f"{_auth_cookie_name}={create_jwt(owner)}")
+    app.add_middleware(Guard, door, lambda owner: f"{_auth_cookie_name}={create_jwt(cl.User(owner))}")
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         """In place of Chainlit's, which starts chat bots named in the environment and deletes a shared folder."""
-        print(f"Talewright is at {entrance.link}\nThe link is your key to it. Press Ctrl-C to stop.", flush=True)
-        if open_browser:
-            threading.Thread(target=webbrowser.open, args=(entrance.link,), daemon=True).start()
+        announce()
         warming = asyncio.create_task(studio.warm_up())
         yield
         warming.cancel()
         await turns.stop_all()
-        studio.store.close()
+        studio.close()
         scratch.close()
         sys.stdout.flush()
         # A thread that is downloading or loading a model cannot be interrupted, and Python would wait for it.
@@ -111,4 +107,4 @@ def _configure(scratch: Path) -> None:
 
 def _explain(_: Request, error: Exception) -> JSONResponse:
     status = 404 if isinstance(error, NotFoundError) else 409 if isinstance(error, BusyError) else 400
-    return JSONResponse({"detail": str(error)}, status)
+    return JSONResponse({"detail": explained(str(error))}, status)

@@ -9,6 +9,7 @@ from chainlit.session import WebsocketSession
 
 from backends.speech import Sound
 from chat.studio import Studio
+from chat.visitor import explained, visitor
 from story.errors import TalewrightError
 from story.events import Progress
 
@@ -16,12 +17,15 @@ RATE = 24_000
 """Chainlit's page records at this rate, whatever its configuration says."""
 MINUTES = 5
 
+_AT_ONCE = 3
+"""Of one person's recordings, with those that are still being written down."""
 _BYTES = MINUTES * 60 * RATE * 2
 
 
-@dataclass
+@dataclass(eq=False)
 class _Recording:
     session: WebsocketSession
+    owner: str = field(default_factory=visitor.get)
     pcm: bytearray = field(default_factory=bytearray)
     """In memory only."""
     step: Progress | None = None
@@ -39,9 +43,16 @@ class Dictation:
         self._studio = studio
         self._recordings: dict[str, _Recording | None] = {}
         """By connection. None is one that has ended, of which a chunk may still be on its way."""
+        self._writing: set[_Recording] = set()
 
     async def audio_start(self, sid: str) -> None:
         session = WebsocketSession.require(sid)
+        self._recordings[sid] = None
+        held = (*self._recordings.values(), *self._writing)
+        if sum(one.owner == visitor.get() for one in held if one) >= _AT_ONCE:
+            await _emit(session, "audio_connection", "off")
+            await _tell(session, "failed", text=f"You have {_AT_ONCE} recordings under way. Wait for one to end.")
+            return
         self._recordings[sid] = _Recording(session)
         await _emit(session, "audio_connection", "on")
 
@@ -95,6 +106,7 @@ class Dictation:
     async def _write_down(self, recording: _Recording, remark: str = "") -> None:
         session, loading = recording.session, recording.loading
         assert loading
+        self._writing.add(recording)
         try:
             while not loading.done():
                 await _tell(session, "working", recording.step)
@@ -102,12 +114,15 @@ class Dictation:
             await _tell(session, "working")
             words = await loading.result().hear(Sound(bytes(recording.pcm), RATE))
         except TalewrightError as error:
-            await _tell(session, "failed", text=str(error))
+            await _tell(session, "failed", text=explained(str(error)))
         except Exception as error:
             logging.getLogger(__name__).exception("Dictation failed")
-            await _tell(session, "failed", text=f"Unexpected {type(error).__name__}. The terminal has the details.")
+            cause = f"Unexpected {type(error).__name__}. The terminal has the details."
+            await _tell(session, "failed", text=explained(cause))
         else:
             await _tell(session, "heard", words=words, text=remark if words else "I heard nothing.")
+        finally:
+            self._writing.remove(recording)
 
 
 async def _tell(session: WebsocketSession, state: str, step: Progress | None = None, **news: object) -> None:

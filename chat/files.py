@@ -1,5 +1,6 @@
 """The files that a reply hands over: their cards (public/files.js), and the routes that serve them."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -21,16 +22,16 @@ def cards_of(store: Store, turn: Turn) -> list[dict[str, Any]]:
 
 def _is_here(store: Store, conversation_id: str, handout: Handout) -> bool:
     try:
-        return store.handouts.file(conversation_id, handout.id).is_file()
+        return store.handouts.has(conversation_id, handout.id)
     except NotFoundError:
         return False
 
 
-def router(store: Store) -> APIRouter:
+def router(store: Callable[[], Store]) -> APIRouter:
     routes = APIRouter()
 
     def named(conversation_id: str, file_id: str) -> Handout:
-        found = (one for turn in store.turns(conversation_id) for one in turn.files if one.id == file_id)
+        found = (one for turn in store().turns(conversation_id) for one in turn.files if one.id == file_id)
         if not (handout := next(found, None)):
             raise NotFoundError("There is no such file.")
         return handout
@@ -40,13 +41,13 @@ def router(store: Store) -> APIRouter:
         """Always an attachment, and of no type that a browser would run: an exported page is not one of ours."""
         handout = named(conversation_id, file_id)
         kind = "audio/mpeg" if handout.format == "audio" else "application/octet-stream"
-        return _served(store.handouts.file(conversation_id, file_id), kind, handout.name)
+        return _served(store().handouts.file(conversation_id, file_id), kind, handout.name)
 
     @routes.get("/stories/{conversation_id}/files/{file_id}/{page:int}")
     def preview(conversation_id: str, file_id: str, page: int) -> Response:
         if not 1 <= page <= named(conversation_id, file_id).previews:
             raise NotFoundError(f"There is no preview of page {page}.")
-        return _served(store.handouts.preview(conversation_id, file_id, page), "image/png")
+        return _served(store().handouts.preview(conversation_id, file_id, page), "image/png")
 
     return routes
 

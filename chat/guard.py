@@ -1,20 +1,19 @@
 """Who gets in. It stands in front of Chainlit and relies on none of Chainlit's own checks."""
 
 import re
-import secrets
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from typing import Protocol
 
 from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from chat.visitor import visitor
 from story.limits import PHOTO_BYTES
 
-HOST = "127.0.0.1"
 ID = r"[\w-]{1,64}"
 
 _PAGE = rf"/|/thread/{ID}|/login"
@@ -22,14 +21,12 @@ _SOCKET = r"/ws/socket\.io/?"
 _OPEN = {
     "GET": (
         _PAGE,
-        _SOCKET,
         r"/(assets|public)/.+|/favicon|/logo|/avatars/\w+",
         rf"/auth/config|/user|/project/(settings|translations)|/project/thread/{ID}",
         rf"/photos/{ID}|/stories/{ID}/(\d{{1,9}}|turns|file)|/characters|/models",
         rf"/stories/{ID}/files/{ID}(/\d{{1,9}})?",
     ),
     "POST": (
-        _SOCKET,
         r"/set-session-cookie|/project/(threads|file)|/models/(list|try|choose)",
         rf"/stories/{ID}/(actions|stop|unfold|\d{{1,9}}/branch)|/import",
     ),
@@ -38,8 +35,10 @@ _OPEN = {
 }
 """Every other route of Chainlit's is closed: elements, actions, feedback, sharing, login, MCP, files, API docs."""
 
-_ARCHIVE_BYTES = 2000 * 10**6
-_FORM_BYTES = 100_000
+ARCHIVE_BYTES = 2000 * 10**6
+FORM_BYTES = 100_000
+_FILE_BYTES = {"/import": ARCHIVE_BYTES, "/project/file": PHOTO_BYTES}
+_JSON_BYTES = 10 * 10**6
 
 _HEADERS = {
     # Chainlit compiles custom elements in the browser, hence 'unsafe-eval'. Its recorder is a blob.
@@ -56,35 +55,29 @@ _HEADERS = {
 }
 
 
-@dataclass(frozen=True)
-class Entrance:
-    """One launch's address and secret."""
-
-    port: int
-    token: str = field(default_factory=lambda: secrets.token_urlsafe(32), repr=False)
+class Door(Protocol):
+    """What differs between one's own computer and a shared server."""
 
     @property
-    def link(self) -> str:
-        return f"http://{HOST}:{self.port}/?token={self.token}"
+    def origins(self) -> Mapping[str, str]:
+        """The page's origin, by the Host header that goes with it."""
 
     @property
-    def cookie(self) -> str:
-        """Browsers share cookies among ports, so two chats need two names."""
-        return f"talewright_{self.port}"
+    def place(self) -> str:
+        """Where the page is, for a refusal."""
 
-    @property
-    def hosts(self) -> set[str]:
-        return {name if self.port == 80 else f"{name}:{self.port}" for name in (HOST, "localhost")}
+    async def admit(self, request: HTTPConnection) -> str | Response:
+        """The visitor's owner id, or the door's own answer."""
 
-    def opens_with(self, given: str | None) -> bool:
-        return secrets.compare_digest((given or "").encode(), self.token.encode())
+    def listening(self, request: HTTPConnection, receive: Receive) -> AbstractContextManager[Receive]:
+        """For as long as an admitted socket is open. What it gives may end the socket."""
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, entrance: Entrance, inner_cookie: Callable[[], str]) -> None:
-        """`inner_cookie` gives the Cookie header that signs a request in to `app`. No browser ever sees it."""
+    def __init__(self, app: ASGIApp, door: Door, inner_cookie: Callable[[str], str]) -> None:
+        """`inner_cookie` gives the Cookie header that signs an owner in to `app`. No browser ever sees it."""
         self._app = app
-        self._entrance = entrance
+        self._door = door
         self._inner_cookie = inner_cookie
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -95,54 +88,70 @@ class Guard:
         async def send_protected(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
                 # A deleted photo or story must not live on in the browser's cache. Chainlit asks for an element's
                 # code once for each use of it, which is hundreds of times in a long conversation.
                 is_code = scope["path"].startswith(("/assets/", "/public/elements/")) and message["status"] == 200
                 headers["Cache-Control"] = "private, max-age=600" if is_code else "no-store"
             await send(message)
 
-        if (answer := self._own_answer(HTTPConnection(scope))) is None:
-            MutableHeaders(scope=scope)["Cookie"] = self._inner_cookie()
-            await self._app(scope, receive, send_protected)
-        elif scope["type"] == "websocket":
-            await WebSocketClose(1008)(scope, receive, send)
+        is_socket = scope["type"] == "websocket"
+        request = HTTPConnection(scope) if is_socket else Request(scope, receive)
+        outcome = await self._admit(request)
+        if isinstance(outcome, Response):
+            await (WebSocketClose(1008) if is_socket else outcome)(scope, receive, send_protected)
+        elif is_socket:
+            with self._door.listening(request, receive) as watched:
+                await self._serve(outcome, scope, watched, send)
         else:
-            await answer(scope, receive, send_protected)
+            await self._serve(outcome, scope, receive, send_protected)
 
-    def _own_answer(self, request: HTTPConnection) -> Response | None:
-        """None lets the request through."""
-        path, method = request.scope["path"], request.scope.get("method", "GET")
-        is_page = method == "GET" and re.fullmatch(_PAGE, path, re.ASCII) is not None
-        if not self._is_from_here(request, is_page):
-            return _refusal(403, "Talewright answers only its own page, on this computer.")
-        if is_page and self._entrance.opens_with(request.query_params.get("token")):
-            return self._welcome(path)
-        if not self._entrance.opens_with(request.cookies.get(self._entrance.cookie)):
-            if is_page:
-                return HTMLResponse(Path(__file__).with_name("locked.html").read_text("utf-8"), 401)
-            return _refusal(401, "Open the link that Talewright printed when it started.")
-        if not any(re.fullmatch(route, path, re.ASCII) for route in _OPEN.get(method, ())):
-            return _refusal(404, "Not found.")
-        limit = _ARCHIVE_BYTES if path == "/import" else PHOTO_BYTES
-        if int(request.headers.get("content-length", 0)) > limit + _FORM_BYTES:
-            return _refusal(413, f"That is larger than the limit of {limit // 10**6:,} MB a file.")
-        return None
+    async def _serve(self, owner: str, scope: Scope, receive: Receive, send: Send) -> None:
+        MutableHeaders(scope=scope)["Cookie"] = self._inner_cookie(owner)
+        # A proxy's connection carries many people's requests, and the next may inherit this one's context.
+        before = visitor.set(owner)
+        try:
+            await self._app(scope, receive, send)
+        finally:
+            visitor.reset(before)
 
-    def _is_from_here(self, request: HTTPConnection, is_page: bool) -> bool:
-        host = request.headers.get("host")
-        own_origin = f"http://{host}"
-        if host not in self._entrance.hosts or request.headers.get("origin", own_origin) != own_origin:
+    async def _admit(self, request: HTTPConnection) -> str | Response:
+        if not self._is_from_here(request):
+            return refusal(403, f"Talewright answers only its own page, {self._door.place}.")
+        if isinstance(owner := await self._door.admit(request), Response):
+            return owner
+        if not _is_open(request):
+            return refusal(404, "Not found.")
+        return too_large(request, _FILE_BYTES.get(request.scope["path"], _JSON_BYTES)) or owner
+
+    def _is_from_here(self, request: HTTPConnection) -> bool:
+        own_origin = self._door.origins.get(request.headers.get("host", "").lower())
+        if not own_origin or request.headers.get("origin", own_origin) != own_origin:
             return False
         # Another port of this computer is the same site: its <img> carries our cookie and no Origin.
-        return is_page or request.headers.get("sec-fetch-site", "none") in ("same-origin", "none")
-
-    def _welcome(self, path: str) -> Response:
-        # Not a redirect: one that began on another site would arrive without the strict cookie.
-        response = HTMLResponse("<!doctype html><title>Talewright</title>", headers={"Refresh": f"0; url={path}"})
-        response.set_cookie(self._entrance.cookie, self._entrance.token, httponly=True, samesite="strict")
-        return response
+        return is_page(request) or request.headers.get("sec-fetch-site", "none") in ("same-origin", "none")
 
 
-def _refusal(status: int, cause: str) -> Response:
+def _is_open(request: HTTPConnection) -> bool:
+    path = request.scope["path"]
+    if request.scope["type"] == "websocket":
+        # By polling or with a sid, a request would join a connection that somebody else may have opened.
+        return bool(re.fullmatch(_SOCKET, path)) and "sid" not in request.query_params
+    return any(re.fullmatch(route, path, re.ASCII) for route in _OPEN.get(request.scope["method"], ()))
+
+
+def is_page(request: HTTPConnection) -> bool:
+    return request.scope.get("method") == "GET" and re.fullmatch(_PAGE, request.scope["path"], re.ASCII) is not None
+
+
+def too_large(request: HTTPConnection, limit: int) -> Response | None:
+    if "transfer-encoding" in request.headers:
+        return refusal(411, "A request must say its length beforehand.")
+    if int(request.headers.get("content-length", 0)) > limit + FORM_BYTES:
+        return refusal(413, f"That is larger than the limit of {limit // 10**6:,} MB a file.")
+    return None
+
+
+def refusal(status: int, cause: str) -> Response:
     return JSONResponse({"detail": cause}, status)

@@ -1,4 +1,4 @@
-"""Chainlit's data layer, as a view of the store. Only renaming and deleting write."""
+"""Chainlit's data layer, as a view of the visitor's store. Only renaming and deleting write."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -18,7 +18,7 @@ from story.turn import Conversation
 
 
 class History(BaseDataLayer):
-    def __init__(self, store: Store, stop_turn: Callable[[str], Awaitable[None]]) -> None:
+    def __init__(self, store: Callable[[], Store], stop_turn: Callable[[str], Awaitable[None]]) -> None:
         self._store = store
         self._stop_turn = stop_turn
 
@@ -29,7 +29,7 @@ class History(BaseDataLayer):
         return await self.get_user(user.identifier)
 
     async def list_threads(self, pagination: Pagination, filters: ThreadFilter) -> PaginatedResponse[ThreadDict]:
-        found = await asyncio.to_thread(self._store.conversations, filters.search or "")
+        found = await asyncio.to_thread(self._store().conversations, filters.search or "")
         # The cursor is a time, so it still holds when its conversation has moved up or is gone.
         found = [one for one in found if not pagination.cursor or _updated(one) < pagination.cursor]
         page = [_thread(one) for one in found[: pagination.first]]
@@ -38,14 +38,14 @@ class History(BaseDataLayer):
 
     async def get_thread(self, thread_id: str) -> ThreadDict | None:
         try:
-            thread = _thread(await asyncio.to_thread(self._store.conversation, thread_id))
-            thread["steps"], thread["elements"] = await asyncio.to_thread(transcript, self._store, thread_id)
+            thread = _thread(await asyncio.to_thread(self._store().conversation, thread_id))
+            thread["steps"], thread["elements"] = await asyncio.to_thread(transcript, self._store(), thread_id)
         except NotFoundError:
             return None
         return thread
 
     async def get_thread_author(self, thread_id: str) -> str:
-        return (await asyncio.to_thread(self._store.conversation, thread_id)).owner
+        return (await asyncio.to_thread(self._store().conversation, thread_id)).owner
 
     async def update_thread(
         self,
@@ -57,12 +57,12 @@ class History(BaseDataLayer):
     ) -> None:
         # With a user, this is Chainlit naming a new thread after its first message. The store does that itself.
         if name and name.strip() and user_id is None:
-            await asyncio.to_thread(self._store.rename, thread_id, " ".join(name.split()))
+            await asyncio.to_thread(self._store().rename, thread_id, " ".join(name.split()))
 
     async def delete_thread(self, thread_id: str) -> None:
         await self._stop_turn(thread_id)
-        await asyncio.to_thread(self._store.delete, thread_id)
-        await Tabs(thread_id).leave()
+        await asyncio.to_thread(self._store().delete, thread_id)
+        await Tabs.of(thread_id).leave()
 
     # What Chainlit would save by itself is in the turns already, or is not ours to keep.
 

@@ -4,12 +4,13 @@ import asyncio
 from dataclasses import asdict
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 from pydantic import SecretStr
 
 from backends.choose import PRESETS, Trial, keeping_the_rest, list_models, settings_for, try_model, try_painter
 from backends.models import Models
 from chat.studio import Studio
+from chat.visitor import explained, has_account, placed, visitor
 from store.settings import has_settings, overrides, saved_settings
 from story.base import Frozen, new_id
 from story.errors import NotFoundError
@@ -35,26 +36,43 @@ class Decision(Frozen):
 
 def router(studio: Studio) -> APIRouter:
     routes = APIRouter(prefix="/models")
+    routes.get("")(lambda: _status(studio))
+    routes.include_router(_chooser(studio))
+    return routes
+
+
+def _status(studio: Studio) -> dict[str, Any]:
+    in_use = {
+        "description": placed(studio.models.describe()),
+        "loading": (step := studio.loading) and asdict(step) | {"label": placed(step.label)},
+        "notices": [explained(notice) for notice in studio.notices],
+    }
+    if has_account():
+        return in_use | {"account": visitor.get()}
+    return in_use | {
+        "chosen": has_settings(studio.home),
+        "overrides": list(overrides()),
+        "local": _offer(studio, Settings()),
+        "painter": (painter := studio.models.settings.painter) and painter.model,
+        "presets": [asdict(preset) for preset in PRESETS],
+    }
+
+
+def _offer(studio: Studio, settings: Settings) -> dict[str, Any]:
+    description = Models(keeping_the_rest(settings, studio.models.settings), studio.home).describe()
+    downloads = Models(settings, studio.home).downloads()
+    return {"description": description, "downloads": [asdict(download) for download in downloads]}
+
+
+def _only_at_home() -> None:
+    if has_account():
+        raise NotFoundError("The models are chosen by whoever runs this server.")
+
+
+def _chooser(studio: Studio) -> APIRouter:
+    routes = APIRouter(dependencies=[Depends(_only_at_home)])
     tried: dict[str, tuple[ModelChoice, Trial | None]] = {}
     """A painter has no trial to show: it painted, or it failed."""
-
-    def offer(settings: Settings) -> dict[str, Any]:
-        description = Models(keeping_the_rest(settings, studio.models.settings), studio.home).describe()
-        downloads = Models(settings, studio.home).downloads()
-        return {"description": description, "downloads": [asdict(download) for download in downloads]}
-
-    @routes.get("")
-    def status() -> dict[str, Any]:
-        return {
-            "description": studio.models.describe(),
-            "chosen": has_settings(studio.home),
-            "loading": studio.loading and asdict(studio.loading),
-            "notices": studio.notices,
-            "overrides": list(overrides()),
-            "local": offer(Settings()),
-            "painter": (painter := studio.models.settings.painter) and painter.model,
-            "presets": [asdict(preset) for preset in PRESETS],
-        }
 
     @routes.post("/list")
     async def names(server: Server) -> list[str]:
@@ -72,7 +90,8 @@ def router(studio: Studio) -> APIRouter:
         if not trial:
             painting = Models(studio.models.settings.but(painter=choice), studio.home)
             return {"trial": trial_id, "description": painting.describe()}
-        at_home, away = [await asyncio.to_thread(offer, settings_for(choice, trial, home)) for home in (True, False)]
+        ways = [settings_for(choice, trial, home) for home in (True, False)]
+        at_home, away = [await asyncio.to_thread(_offer, studio, way) for way in ways]
         return {**asdict(trial), "trial": trial_id, "at_home": at_home, "away": away}
 
     @routes.post("/choose", status_code=204)

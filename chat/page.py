@@ -4,16 +4,20 @@ import json
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import chainlit
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Body, Request
 from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 from starlette.staticfiles import StaticFiles
+
+from chat.visitor import has_account
 
 _HERE = Path(__file__).parent
 _PUBLIC = _HERE / "public"
 _CHAINLIT = Path(chainlit.__file__).parent
+
+_ON_A_SERVER = {"common.status.error.serverConnection": "The server is not answering. Trying again…"}
 
 router = APIRouter()
 
@@ -39,6 +43,16 @@ def login() -> RedirectResponse:
     return RedirectResponse("/")
 
 
+@router.post("/set-session-cookie")
+def name_tab(
+    request: Request, response: Response, session_id: Annotated[str, Body(embed=True, pattern="^[A-Za-z0-9_-]{1,64}$")]
+) -> dict[str, str]:
+    """A proxy may route by it, and it opens nothing. Chainlit's own would be sent by other sites, or be dropped."""
+    secure = request.headers.get("origin", "").startswith("https:")
+    response.set_cookie("X-Chainlit-Session-id", session_id, secure=secure, httponly=True, samesite="strict")
+    return {}
+
+
 @router.get("/public/{name:path}")
 async def public(name: str, request: Request) -> Response:
     return await StaticFiles(directory=_PUBLIC).get_response(name, request.scope)
@@ -56,11 +70,16 @@ def logo(theme: Literal["light", "dark"] = "light") -> FileResponse:
 
 
 @router.get("/project/translations")
+def translations() -> dict[str, Any]:
+    return _wording(has_account())
+
+
 @cache
-def wording() -> dict[str, Any]:
+def _wording(on_a_server: bool) -> dict[str, Any]:
     """Chainlit's English, with the entries of wording.json in place of its own."""
     words = json.loads((_CHAINLIT / "translations" / "en-US.json").read_text("utf-8"))
-    for path, text in json.loads((_HERE / "wording.json").read_text("utf-8")).items():
+    ours = json.loads((_HERE / "wording.json").read_text("utf-8"))
+    for path, text in (ours | _ON_A_SERVER if on_a_server else ours).items():
         *parents, last = path.split(".")
         group = words
         for parent in parents:

@@ -8,6 +8,7 @@ from chat.change import Change, change_of
 from chat.files import cards_of
 from chat.plan import plan_of
 from chat.together import is_quiet, offered_by
+from chat.visitor import worded
 from store.store import Store
 from story.history import line
 from story.shares import latest_rating, own_words, suggestions_taken
@@ -30,7 +31,7 @@ def panel_of(store: Store, branch: Sequence[Turn]) -> dict[str, Any]:
         "verdict": _verdict(store.turns(latest.conversation), branch, story),
         "canUndo": latest.undo_to is not None,
         "canRedo": latest.redo_to is not None,
-        "last": {"number": latest.number, "reply": latest.reply, "status": latest.status}
+        "last": {"number": latest.number, "reply": worded(latest.reply, latest.status), "status": latest.status}
         | {
             "quiet": is_quiet(latest.calls, latest.planned),
             "asks": bool(latest.choices),
@@ -63,10 +64,10 @@ def change_in(store: Store, turn: Turn, parent: Turn | None) -> Change | None:
 def outline(turns: Sequence[Turn]) -> list[dict[str, Any]]:
     """Every recorded turn, for replay. Those that an edited message left behind are not `current`."""
     current = {turn.number for turn in line(turns)}
-    fields = {"number", "parent", "text", "reply", "status"}
+    fields = {"number", "parent", "text", "status"}
     return [
         turn.model_dump(include=fields)
         | {"photos": len(turn.photos), "documents": [one.name for one in turn.documents]}
-        | {"current": turn.number in current}
+        | {"current": turn.number in current, "reply": worded(turn.reply, turn.status)}
         for turn in turns
     ]

@@ -1,4 +1,4 @@
-"""What every tab shares: the store, and the models in use."""
+"""What every tab shares: the stores, and the models in use."""
 
 import asyncio
 import gc
@@ -8,7 +8,9 @@ from pathlib import Path
 
 from backends.imports import import_for_good
 from backends.models import Models
+from chat.visitor import visitor
 from store.settings import has_settings, load_settings, save_settings, saved_settings
+from store.site import Site
 from store.store import Store
 from story.errors import TalewrightError
 from story.events import Progress
@@ -18,14 +20,22 @@ _STARTING = Progress("Getting the models ready")
 
 
 class Studio:
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, site: Site | None = None) -> None:
+        """With a site, it is a shared server's."""
         self.home = home
-        self.store = Store(home)  # First: the settings of a newer version would only read as damaged.
+        self._kept = site or Store(home)  # First: the settings of a newer version would only read as damaged.
         self.models = Models(load_settings(home), home)
         self.loading: Progress | None = None
         self.notices: tuple[str, ...] = ()
         """Why the last load failed, or what it had to do without."""
         self._preload: asyncio.Task[None] | None = None
+
+    def store(self) -> Store:
+        """The visitor's. The chat has no other way to a store."""
+        return self._kept if isinstance(self._kept, Store) else self._kept.store(visitor.get())
+
+    def close(self) -> None:
+        self._kept.close()
 
     async def warm_up(self) -> None:
         """Gets ready for the first message. Nothing is downloaded until the user has chosen."""

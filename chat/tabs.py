@@ -1,18 +1,32 @@
 """Speaking to every tab that shows a conversation. A turn outlives the tab that began it."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from chainlit.element import ElementDict
-from chainlit.session import ws_sessions_id
+from chainlit.session import WebsocketSession, ws_sessions_id
 from chainlit.step import StepDict
 
+from chat.visitor import visitor
 from story.base import new_id
 
 
+@dataclass(frozen=True)
 class Tabs:
-    def __init__(self, conversation_id: str) -> None:
-        self._conversation = conversation_id
+    owner: str
+    conversation: str
+    """The browser chooses this id, so alone it proves nothing."""
+
+    @classmethod
+    def of(cls, conversation_id: str) -> "Tabs":
+        """The visitor's."""
+        return cls(visitor.get(), conversation_id)
+
+    @classmethod
+    def known(cls) -> set["Tabs"]:
+        """With those whose connection was lost a short while ago."""
+        return {cls(_owner_of(session), session.thread_id) for session in ws_sessions_id.values()}
 
     async def show(self, steps: Iterable[StepDict] = (), elements: Iterable[ElementDict] = ()) -> None:
         """What a tab has under the same id is replaced."""
@@ -22,7 +36,7 @@ class Tabs:
             await self._emit("element", element)
 
     async def replace(self, steps: list[StepDict], elements: list[ElementDict]) -> None:
-        await self._emit("resume_thread", {"id": self._conversation, "steps": steps, "elements": elements})
+        await self._emit("resume_thread", {"id": self.conversation, "steps": steps, "elements": elements})
 
     async def update(self, turn_id: str, news: dict[str, Any]) -> None:
         await self._emit("window_message", {"talewright": news, "turn": turn_id})
@@ -32,7 +46,7 @@ class Tabs:
 
     async def refresh_sidebar(self) -> None:
         # The sidebar fetches its list whenever this value changes, and at no other time.
-        await self._emit("first_interaction", {"interaction": new_id(), "thread_id": self._conversation})
+        await self._emit("first_interaction", {"interaction": new_id(), "thread_id": self.conversation})
 
     async def leave(self) -> None:
         # Chainlit's page reopens a conversation while it is deleting it, and then goes on showing it.
@@ -40,5 +54,9 @@ class Tabs:
 
     async def _emit(self, event: str, data: object) -> None:
         for session in list(ws_sessions_id.values()):
-            if session.thread_id == self._conversation:
+            if session.thread_id == self.conversation and _owner_of(session) == self.owner:
                 await session.emit(event, data)  # type: ignore[misc]  # Chainlit types it as returning None.
+
+
+def _owner_of(session: WebsocketSession) -> str:
+    return session.user.identifier if session.user else ""

@@ -17,6 +17,7 @@ from chat.panel import change_in, panel_of, with_parents
 from chat.plan import Shown, shown_in
 from chat.plan_actions import another
 from chat.together import is_from_editor, is_quiet
+from chat.visitor import worded
 from store.store import Store
 from story.history import line
 from story.photo import Photo
@@ -60,6 +61,8 @@ class Exchange:
         return [self._element(self.turn, "Photos", props)] if any(props.values()) else []
 
     def reply(self, **props: object) -> ElementDict:
+        if isinstance(text := props.get("text"), str):
+            props["text"] = worded(text, props["status"])
         return self._element(f"{self.turn}-reply", "Reply", {"conversation": self.conversation, **props})
 
     def recorded_reply(

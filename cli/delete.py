@@ -1,12 +1,10 @@
 """`talewright delete`: removes a conversation for good."""
 
 import argparse
-import sys
 
 from cli import arguments
 from cli.conversations import find, open_store
-from cli.output import one_line, open_output
-from story.errors import TalewrightError
+from cli.output import confirm, one_line, open_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,15 +17,7 @@ def run(args: argparse.Namespace) -> int:
         conversation = find(store, args.id)
         name = one_line(f'{conversation.id} "{conversation.title}"' if conversation.title else conversation.id)
         if not args.yes:
-            _confirm(name)
+            confirm(f"Delete {name} and Talewright's copies of its photos, for good?")
         store.delete(conversation.id)
         output.result({"conversation": conversation.id, "deleted": True}, f"Deleted {name}.")
     return 0
-
-
-def _confirm(name: str) -> None:
-    if not sys.stdin.isatty():
-        raise TalewrightError("Nothing was deleted: there is no terminal to ask on. Add --yes to delete.")
-    print(f"Delete {name} and Talewright's copies of its photos, for good? [y/N] ", end="", file=sys.stderr, flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-        raise TalewrightError("Nothing was deleted.")

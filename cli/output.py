@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TextIO
 
+from story.errors import TalewrightError
+
 # Control codes, the marks that reverse the direction of a line, and the undecodable bytes of a file name.
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDEST = 100
@@ -32,6 +34,15 @@ def note(text: str) -> None:
 
 def complain(cause: str) -> None:
     note(f"talewright: {cause}")
+
+
+def confirm(question: str) -> None:
+    """Before something is deleted."""
+    if not sys.stdin.isatty():
+        raise TalewrightError("Nothing was deleted: there is no terminal to ask on. Add --yes to delete.")
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise TalewrightError("Nothing was deleted.")
 
 
 @dataclass(frozen=True)

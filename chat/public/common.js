@@ -12,7 +12,8 @@ export async function fetched(path, body) {
   });
   if (response.ok) return response;
   const answer = await response.json().catch(() => null);
-  throw new Error(typeof answer?.detail === "string" ? answer.detail : `That failed (status ${response.status}).`);
+  const cause = typeof answer?.detail === "string" ? answer.detail : `That failed (status ${response.status}).`;
+  throw Object.assign(new Error(cause), { status: response.status });
 }
 
 export const ask = async (path, body) => (await fetched(path, body)).json().catch(() => null);

@@ -1,6 +1,7 @@
 // Runs before Chainlit's app.
 import { importer } from "./archive.js";
 import { startModelBar } from "./models.js";
+import { noteProcess } from "./moved.js";
 import { Panel } from "./panel.js";
 import { adopt, h } from "./react.js";
 import { hasUnsavedText, receive } from "./state.js";
@@ -21,7 +22,9 @@ window.talewright = (theirs, props, actions) => {
 window.addEventListener("message", (event) => {
   // Chainlit would send every window message back to the server.
   event.stopImmediatePropagation();
-  const news = event.source === window && event.data?.talewright;
+  if (event.source !== window) return;
+  const news = event.data?.talewright;
+  if (event.data?.process) noteProcess(event.data.process);
   if (news === "deleted") location.replace("/");
   else if (news) receive(event.data.turn, news);
 });

@@ -1,4 +1,6 @@
 // The line under the message box: which models are in use, and on a first run, the choice.
+// On a shared server there is no choice, and the line says who is signed in.
+import { account, noteAccount } from "./account.js";
 import { openChooser, placesFor } from "./chooser.js";
 import { amount, ask } from "./common.js";
 import { el } from "./dom.js";
@@ -6,7 +8,7 @@ import { el } from "./dom.js";
 const description = el("span", { id: "tw-description" });
 const activity = el("div", { className: "tw-activity", role: "status" });
 const change = el("button", { className: "tw-link", onclick: () => choose("local") }, "Change");
-const bar = el("div", { id: "tw-models", hidden: true }, el("div", {}, description, " ", change), activity);
+const bar = el("div", { id: "tw-models", hidden: true }, el("div", {}, description, " ", change), activity, account);
 const firstRun = el("section", { id: "tw-first-run", hidden: true });
 let status;
 let timer;
@@ -14,9 +16,9 @@ let timer;
 const choose = (place) => openChooser(status, place, refresh);
 
 async function refresh() {
-  const fresh = await ask("/models").catch(() => status);
+  const fresh = await ask("/models").catch((error) => (error.status === 401 && noteAccount(undefined), status));
   clearTimeout(timer);
-  timer = setTimeout(refresh, fresh?.loading ? 700 : 4000);
+  timer = setTimeout(refresh, fresh?.loading ? 700 : fresh?.account ? 10_000 : 4000);
   if (JSON.stringify(fresh) === JSON.stringify(status)) return;
   status = fresh;
   const { loading, notices } = status;
@@ -25,6 +27,8 @@ async function refresh() {
   const [, who, leaves] = status.description.match(/^(.*?\. )?(.*)$/s);
   description.replaceChildren(el("span", { className: "tw-who" }, who), leaves);
   activity.textContent = loading ? `${loading.label}… ${amount(loading)}` : notices.join(" ");
+  change.hidden = Boolean(status.account);
+  if (status.account) return noteAccount(status.account);
   firstRun.hidden = status.chosen;
   firstRun.replaceChildren(
     el("h2", {}, "Who should do the writing?"),

@@ -21,7 +21,7 @@ export function RatingDialog({ verdict: { rating: latest, own, taken, offers }, 
   const share = (value, what) => h("li", null, h("b", null, value), " ", what);
   return h(
     Dialog,
-    { title: "Rate the story", label: "Save", off: busy, submit, close, note: "Your rating and these figures stay on this computer." },
+    { title: "Rate the story", label: "Save", off: busy, submit, close, note: "Your rating and these figures stay in Talewright, and go to no model." },
     Object.entries(MEASURES).map(([name, [label, meaning]]) =>
       h(Options, {
         key: name, className: "tw-stars", options: stars, value: rating[name], choose: (count) => setRating({ ...rating, [name]: count }),

@@ -11,6 +11,6 @@ async def test_models_that_are_replaced_are_freed_although_an_import_froze_them(
     old = weakref.ref(studio.models)
     gc.freeze()
     await studio.choose(Settings(profile="large"))
-    studio.store.close()
+    studio.close()
     gc.collect()
     assert old() is None

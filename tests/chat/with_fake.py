@@ -1,4 +1,7 @@
-"""Serves the chat with the scripted model. A test steers it by putting files beside the data folder."""
+"""Serves the chat with the scripted model. A test steers it by putting files beside the data folder.
+
+With arguments, it is the `talewright` command.
+"""
 
 import asyncio
 import sys
@@ -6,7 +9,7 @@ from pathlib import Path
 
 import chat.studio
 from backends.models import Models
-from chat.launch import serve
+from cli.main import main
 from store.home import home_folder
 from story.errors import ModelError
 from story.events import Progress
@@ -58,4 +61,4 @@ class SteeredModels(Models):
 
 
 chat.studio.Models = SteeredModels
-serve(None, False)
+raise SystemExit(main(sys.argv[1:] or ["--no-browser"]))

@@ -10,10 +10,11 @@ from chat.studio import Studio
 from chat.tabs import Tabs
 from chat.transcript import Exchange
 from chat.turns import Turns
+from chat.visitor import visitor
 from store.home import home_folder
 from story.base import new_id
 from story.photo import Upload
-from story.turn import Message
+from story.turn import LOCAL_OWNER, Message
 from tests.fake import FakeModel, FakeModels
 
 ROOM = resource.getrlimit(resource.RLIMIT_FSIZE)
@@ -37,6 +38,7 @@ async def converse(album):
         resource.setrlimit(resource.RLIMIT_FSIZE, ROOM)
 
     Tabs._emit = note
+    visitor.set(LOCAL_OWNER)
     fill()
     await send("Our day", album)
     fake.script["passage"] = [lambda request: fill() or fake._passage(request)]
