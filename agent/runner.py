@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncGenerator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 
 from langsmith import tracing_context
@@ -15,7 +15,7 @@ from agent.state import TurnState
 from backends.fair_queue import asker
 from backends.models import Models
 from store.store import Store
-from story.errors import StoreError, TalewrightError
+from story.errors import BusyError, StoreError, TalewrightError
 from story.events import Event, Finished, Progress, Started
 from story.turn import Message
 from tools.past import Past
@@ -49,7 +49,7 @@ def _unwritten(error: OSError) -> StoreError:
 async def _run(context: TurnContext) -> None:
     asker.set(context.store.owner)
     bench = context.bench
-    with context.store.turn_lock(context.conversation):
+    with await _turn_lock(context), context.store.turn_place():
         if context.message.uploads:
             bench.emit(Progress("Reading the files"))
         has_photo = asyncio.Event()
@@ -71,6 +71,18 @@ async def _run(context: TurnContext) -> None:
     bench.emit(Finished(context.turn, bench.story))
     # The context is in reference cycles, so copies of the whole history would pile up until a full collection.
     context.earlier, bench.past = [], Past([], 0, context.store.story)
+
+
+async def _turn_lock(context: TurnContext) -> ExitStack:
+    """Held. It waits a second for a turn that is just ending, and the loop, which others share, goes on meanwhile."""
+    held = ExitStack()
+    for _ in range(20):
+        with suppress(BusyError):
+            held.enter_context(context.store.turn_lock(context.conversation, wait=0))
+            return held
+        await asyncio.sleep(0.05)
+    held.enter_context(context.store.turn_lock(context.conversation, wait=0))
+    return held
 
 
 async def _load_ahead(context: TurnContext, has_photo: asyncio.Event) -> None:

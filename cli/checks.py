@@ -6,6 +6,7 @@ import platform
 import shutil
 import sys
 from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
@@ -17,9 +18,10 @@ from rich.filesize import decimal
 
 from backends import profiles
 from backends.models import Models
-from cli.conversations import open_store
+from cli.conversations import open_store, server_variable
 from store.home import home_folder, private_folder
 from store.settings import load_settings
+from store.site import Site
 from story.errors import NewerError
 from story.settings import ROLES, ModelChoice
 
@@ -28,6 +30,7 @@ SPARE_BYTES = 500 * 10**6
 
 _REINSTALL = "Reinstall: delete .venv and start ./run, or repeat the uv command with --reinstall."
 _MOVE_HOME = "Set TALEWRIGHT_HOME to a folder that you can write to."
+_DEPLOYMENT = "docs/deployment.md describes the settings of a server."
 _CHOOSE = "`talewright models` chooses another model."
 _CODECS = {"JPEG": "jpg", "PNG": "zlib", "WebP": "webp", "AVIF": "avif", "TIFF": "libtiff", "ICC": "littlecms2"}
 
@@ -47,7 +50,10 @@ def examine() -> Iterator[tuple[str, Finding]]:
         return
     restore = "If it is damaged, restore the data folder from a backup, or move it aside to start afresh."
     try:
-        yield from _check("database", _database, restore)
+        if not (server_variable() or os.environ.get("TALEWRIGHT_ACCOUNT")):
+            yield from _check("database", _database, restore)
+        elif (yield from _check("server", _server, _DEPLOYMENT)) and os.environ.get("TALEWRIGHT_ACCOUNT"):
+            yield from _check("account", _account, "`talewright accounts` manages the accounts.")
     except NewerError as error:  # Its settings would only read as damaged.
         yield "database", Finding("failed", str(error), "Or set TALEWRIGHT_HOME to another folder.")
         return
@@ -115,6 +121,19 @@ def _database() -> Finding:
     with open_store() as store:
         store.verify()
         return Finding("ok", f"Sound. Conversations: {len(store.conversations())}.")
+
+
+def _server() -> Finding:
+    with closing(Site.from_environment(home_folder())) as site:
+        site.check()
+        site.database.verify()
+    return Finding("ok", "The database and the photos' storage answer.")
+
+
+def _account() -> Finding:
+    with open_store() as store:
+        kept = f"Conversations: {len(store.conversations())}. Room used: {decimal(store.bytes_used())}."
+        return Finding("ok", f"{store.owner}. {kept}")
 
 
 def _disk(models: Models) -> Finding:

@@ -1,17 +1,44 @@
 """Finding the conversation that the user means."""
 
-from contextlib import closing
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from sqlalchemy import select
 
 from store.home import home_folder
+from store.schema import accounts
+from store.site import Site
 from store.store import Store
-from story.errors import NotFoundError
+from story.errors import NotFoundError, StoreError
 from story.turn import Conversation
 
 _NAMED = 5
+_SERVER_VARIABLES = ("TALEWRIGHT_DATABASE_URL", "TALEWRIGHT_BUCKET", "TALEWRIGHT_PHOTOS")
 
 
-def open_store() -> closing[Store]:
-    return closing(Store(home_folder()))
+@contextmanager
+def open_store() -> Iterator[Store]:
+    """The local one, or that of the server's account which `TALEWRIGHT_ACCOUNT` names."""
+    if name := os.environ.get("TALEWRIGHT_ACCOUNT"):
+        with closing(Site.from_environment(home_folder())) as site:
+            with site.database.reading() as connection:
+                if not connection.scalar(select(accounts.c.name).filter_by(name=name)):
+                    raise NotFoundError(f"TALEWRIGHT_ACCOUNT is {name!r}, and the server has no such account.")
+            yield site.store(name)
+    elif variable := server_variable():
+        raise StoreError(
+            f"{variable} is set, so this would act on a server. Set TALEWRIGHT_ACCOUNT to the account to act as, "
+            f"or unset {variable} for this computer's own conversations."
+        )
+    else:
+        with closing(Store(home_folder())) as store:
+            yield store
+
+
+def server_variable() -> str | None:
+    """The first that is set, of those that say where a server keeps its data."""
+    return next(filter(os.environ.get, _SERVER_VARIABLES), None)
 
 
 def find(store: Store, start: str) -> Conversation:

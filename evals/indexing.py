@@ -21,10 +21,10 @@ from evals.command import report, say
 from evals.quality.telling import commit
 from evals.similarity.captions import read_captions
 from photos.book_folders import sort_out
-from store.database import Database
 from store.home import home_folder
 from store.schema import shelf_vectors
 from store.settings import load_settings
+from store.sqlite import Sqlite
 from store.store import Store
 from story.errors import TalewrightError
 from story.photo import Upload
@@ -61,7 +61,7 @@ async def find(bench: Bench, labelled: Path) -> Rows:
     start = perf_counter()
     copied(bench, captions[0])
     copying, peak = perf_counter() - start, _peak()
-    with closing(Database(bench.store.home / "talewright.db")) as database, database.reading() as connection:
+    with closing(Sqlite(bench.store.home / "talewright.db")) as database, database.reading() as connection:
         rows = connection.execute(select(shelf_vectors).filter_by(embedder=key)).all()
     every = np.array([np.frombuffer(row.vector, "<f2") for row in rows], np.float32)
     true = [{rows[place].sentence for place in np.argsort(-every @ vector)[:NEAREST]} for vector in vectors]

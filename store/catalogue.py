@@ -39,7 +39,7 @@ def listed(connection: Connection, owner: str, words: str, id_start: str) -> lis
         start = id_start.encode(errors="replace").decode()
         query = query.where(func.substr(conversations.c.id, 1, len(start)) == start)
     rows = connection.execute(query.order_by(conversations.c.updated.desc())).mappings().all()
-    found = search.narrowed(connection, {row["id"] for row in rows}, words)
+    found = search.narrowed(connection, owner, {row["id"] for row in rows}, words)
     return [Entry.model_validate(dict(row)) for row in rows if row["id"] in found]
 
 

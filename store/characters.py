@@ -5,6 +5,7 @@ import unicodedata
 from sqlalchemy import Connection, delete, insert, select
 
 from store import catalogue, uses
+from store.allowance import Allowance
 from store.database import Database
 from store.keeper import Keeper
 from store.schema import characters
@@ -14,8 +15,8 @@ from story.errors import NotFoundError, RequestError
 
 
 class Characters:
-    def __init__(self, database: Database, keeper: Keeper, owner: str) -> None:
-        self._database, self._keeper, self._owner = database, keeper, owner
+    def __init__(self, database: Database, keeper: Keeper, allowance: Allowance, owner: str) -> None:
+        self._database, self._keeper, self._allowance, self._owner = database, keeper, allowance, owner
 
     def save(self, character: Character) -> None:
         """In place of any of that name. Its ties and its history belong to one story, and are left there."""
@@ -28,12 +29,14 @@ class Characters:
                 raise NotFoundError(f"The picture of {character.name} is no longer there.")
             self._remove(connection, character.name, released)
             connection.execute(insert(characters).values(**self._key(character.name), photo=photo_id, body=body))
+            self._allowance.check(connection)
 
     def all(self) -> list[Character]:
         """By name."""
-        query = select(characters.c.body).filter_by(owner=self._owner).order_by(characters.c.folded_name)
+        query = select(characters.c.folded_name, characters.c.body).filter_by(owner=self._owner)
         with self._database.reading() as connection:
-            return [Character.model_validate_json(body) for body in connection.scalars(query)]
+            # Sorted here, because PostgreSQL's order depends on the locale that it was set up with.
+            return [Character.model_validate_json(body) for _, body in sorted(connection.execute(query))]
 
     def forget(self, name: str) -> bool:
         """Whether there was one. Conversations keep their copies."""
@@ -44,7 +47,7 @@ class Characters:
 
     def use(self, name: str, conversation_id: str) -> Character | None:
         """A copy with an id of its own, whose picture the conversation now holds."""
-        with self._keeper.changing() as (connection, _):
+        with self._database.writing() as connection:
             catalogue.owned(connection, self._owner, conversation_id)
             character = self._named(connection, name)
             if character and character.picture:

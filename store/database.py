@@ -1,105 +1,86 @@
-"""Opening the database, at the current revision."""
+"""What the store asks of a database: transactions, at the current revision."""
 
-import sqlite3
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from copy import copy
+from typing import Self
 
-from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection, Engine, exc, inspect, text
 
-from store.home import private
 from store.schema import REVISION
 from story.errors import NewerError, StoreError
 
 
-class Database:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._engine = _engine(path)
+class Database(ABC):
+    def __init__(self, engine: Engine, name: str) -> None:
+        self._engine, self._name = engine, name
+        self._owner = ""
         try:
-            with FileLock(path.with_suffix(".lock"), mode=0o600), self.writing() as connection:
-                _migrate(connection, path)
+            with self.writing() as connection:
+                _migrate(connection, name)
         except BaseException:
             self.close()
             raise
 
+    def of(self, owner: str) -> Self:
+        """The same database, for one whose writing need not wait for any other owner's."""
+        view = copy(self)
+        view._owner = owner
+        return view
+
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._transaction("BEGIN") as connection:
+        """It sees the database as at one moment."""
+        with self._transaction(write=False) as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        # A deferred transaction that reads and then writes fails at once if another process wrote in between.
-        with self._transaction("BEGIN IMMEDIATE") as connection:
+        """One at a time for an owner, in all processes."""
+        with self._transaction(write=True) as connection:
             yield connection
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
+    def _transaction(self, write: bool) -> Iterator[Connection]:
         try:
-            with self._engine.begin() as connection:
-                connection.exec_driver_sql(begin)
+            with self._begun(write) as connection:
                 yield connection
-        except DBAPIError as error:
-            raise StoreError(self._cause(error)) from error
+                connection.commit()
+        except exc.DBAPIError as error:
+            # The driver's own error may quote a row, and must not reach a log.
+            raise StoreError(self._cause(error)) from None
+        except exc.TimeoutError:
+            raise StoreError("The database is too busy. Try again in a moment.") from None
 
-    def _cause(self, error: DBAPIError) -> str:
-        code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
-        if code == sqlite3.SQLITE_FULL:
-            return f"Cannot save in {self.path.parent}: the disk is full. Free some space."
-        if code == sqlite3.SQLITE_IOERR:  # Also for a quota, and for a disk that is full as the log is opened.
-            return f"Cannot use {self.path.parent}: the disk is full or failing ({error.orig}). Free some space."
-        return f"The database {self.path} failed: {error.orig}."
-
-    def verify(self) -> None:
-        """Reads every page, and raises if one is damaged."""
-        with self.reading() as connection:
-            if (finding := connection.scalar(text("PRAGMA quick_check(1)"))) != "ok":
-                raise StoreError(f"The database {self.path} is damaged: {finding}.")
-
-    def erase_log(self) -> None:
-        """Writes the database anew and empties its log, in both of which deleted text would linger.
-
-        Even with `secure_delete`, rows that once moved between pages have left copies in the pages' free space.
-        """
-        lingers = f"It is deleted, but pieces of its text may stay in {self.path} until the next delete"
+    def _connect(self, begin: str) -> Connection:
+        connection = self._engine.connect()
         try:
-            with self._engine.connect() as connection:
-                connection.exec_driver_sql("VACUUM")
-                busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
-        except DBAPIError as error:
-            raise StoreError(f"{lingers}: {error.orig}.") from error
-        if busy:
-            raise StoreError(f"{lingers}: another program is reading the database.")
+            connection.exec_driver_sql(begin)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    @abstractmethod
+    def _begun(self, write: bool) -> Connection: ...
+
+    @abstractmethod
+    def _cause(self, error: exc.DBAPIError) -> str: ...
+
+    @abstractmethod
+    def verify(self) -> None:
+        """Raises `StoreError` if it is not sound."""
+
+    @abstractmethod
+    def erase_log(self) -> None:
+        """After a delete, clears what copies of the text it can."""
 
     def close(self) -> None:
         self._engine.dispose()
 
 
-def _engine(path: Path) -> Engine:
-    # SQLite gives its log files the mode of the database.
-    try:
-        private(path).touch(mode=0o600)
-    except OSError as error:
-        raise StoreError(f"Cannot open the database {path}: {error.strerror}.") from error
-    engine = create_engine(
-        URL.create("sqlite", database=str(path)),
-        connect_args={"timeout": 30, "isolation_level": None},
-        hide_parameters=True,
-    )
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;")
-        # Some builds default to NORMAL, with which a power cut takes back the last commits.
-        connection.execute("PRAGMA synchronous=FULL")
-
-    return engine
-
-
-def _migrate(connection: Connection, path: Path) -> None:
+def _migrate(connection: Connection, name: str) -> None:
     found = None
     if inspect(connection).has_table("alembic_version"):
         found = connection.scalar(text("SELECT version_num FROM alembic_version"))
@@ -113,4 +94,4 @@ def _migrate(connection: Connection, path: Path) -> None:
     try:
         command.upgrade(settings, REVISION)
     except util.CommandError as error:
-        raise NewerError(f"{path} was written by a newer Talewright (format {found}). Upgrade to open it.") from error
+        raise NewerError(f"{name} was written by a newer Talewright (format {found}). Upgrade to open it.") from error

@@ -1,4 +1,6 @@
-"""The counters by which each process knows that what it derived from the database is out of date."""
+"""The numbers by which each process knows that what it derived from the database is out of date."""
+
+from secrets import randbelow
 
 from sqlalchemy import Connection, delete, insert, select
 
@@ -10,6 +12,7 @@ def current(connection: Connection, owner: str, name: str) -> int:
 
 
 def advance(connection: Connection, owner: str, name: str) -> None:
-    version = current(connection, owner, name) + 1
+    # Not a count, which would start again for a new account with an erased one's name.
+    version = randbelow(2**31 - 1) + 1
     connection.execute(delete(index_versions).filter_by(owner=owner, name=name))
     connection.execute(insert(index_versions).values(owner=owner, name=name, version=version))

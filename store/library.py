@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from store import catalogue, index_versions, uses
 from store.database import Database
 from store.keeper import Keeper
-from store.schema import conversations, library_pictures, library_vectors, photo_uses
+from store.schema import library_pictures, library_vectors
 from store.vector_index import VectorIndex
 from story.base import Frozen
 from story.fiction import Kind
@@ -49,8 +49,7 @@ class Library:
 
     def add(self, photo: Photo, original: Path, preview: bytes, credit: str = "") -> bool:
         """Whether it is new."""
-        with self._keeper.changing() as (connection, _):
-            self._keeper.files.add(photo.id, original, preview)
+        with self._keeper.adding_then_using(photo.id, original, preview) as connection:
             if self._has(connection, photo.id):
                 return False
             body = LibraryPicture(photo=photo, credit=credit).model_dump_json()
@@ -75,7 +74,7 @@ class Library:
 
     def lend(self, photo_id: str, conversation_id: str) -> bool:
         """Makes the conversation hold the picture, unless it has been removed meanwhile."""
-        with self._keeper.changing() as (connection, _):
+        with self._database.writing() as connection:
             catalogue.owned(connection, self._owner, conversation_id)
             if there := self._has(connection, photo_id):
                 uses.add(connection, conversation_id, photo_id)
@@ -85,9 +84,8 @@ class Library:
 
     def lent(self) -> set[str]:
         """The photos that the owner's conversations hold."""
-        query = select(photo_uses.c.photo).join(conversations).where(conversations.c.owner == self._owner)
         with self._database.reading() as connection:
-            return set(connection.scalars(query))
+            return set(connection.scalars(uses.in_conversations(self._owner)))
 
     def without_vectors(self, embedder: str) -> list[LibraryPicture]:
         embedded = select(library_vectors.c.photo).filter_by(owner=self._owner, embedder=embedder)
@@ -113,7 +111,7 @@ class Library:
         return sorted(self._read(library_pictures.c.photo.in_(ids)), key=lambda one: ids.index(one.photo.id))
 
     def _read(self, *conditions: ColumnElement[bool]) -> list[LibraryPicture]:
-        query = select(library_pictures.c.body).filter_by(owner=self._owner).where(*conditions)
+        query = select(library_pictures.c.body).filter_by(owner=self._owner).where(*conditions).order_by("photo")
         with self._database.reading() as connection:
             return [LibraryPicture.model_validate_json(body) for body in connection.scalars(query)]
 

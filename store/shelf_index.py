@@ -61,7 +61,7 @@ class ShelfIndex:
     def without_vectors(self, embedder: str, genre: str, most: int) -> dict[int, str]:
         query = select(_ID, shelf_sentences.c.text).select_from(_SENTENCES).where(self._lacks(embedder, genre))
         with self._database.reading() as connection:
-            return {row.id: row.text for row in connection.execute(query.limit(most))}
+            return {row.id: row.text for row in connection.execute(query.order_by(_ID).limit(most))}
 
     def put_vectors(self, embedder: str, places: Sequence[int], vectors: "NDArray[float32]") -> None:
         """Another process may have done some of them, or removed their book."""
@@ -100,7 +100,7 @@ class ShelfIndex:
             known, places, signs = self._signs
             if known != version:
                 query = rows.add_columns(shelf_vectors.c.signs).where(on_shelf(self._owner, genre))
-                every = connection.execute(query).all()
+                every = connection.execute(query.order_by(_ID)).all()
                 places, signs = [row.id for row in every], b"".join(row.signs for row in every)
                 self._signs = version, places, signs
             if not places:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from sqlalchemy import Connection, delete, insert, select, update
 
 from store import index_versions
+from store.allowance import Allowance
 from store.database import Database
 from store.runs import Runs, packed
 from store.schema import shelf_books, shelf_sentences
@@ -14,13 +15,15 @@ from store.shelf_index import ShelfIndex, on_shelf
 from story.shelf import ShelfBook
 
 _BOOKS = "books"
+_VECTOR_BYTES = 1000
+"""For a sentence's vector. It is made later, and is counted from the start so that no book is left half indexed."""
 
 
 class Shelves:
     """Wherever a genre is asked for, an empty one means every shelf."""
 
-    def __init__(self, database: Database, owner: str) -> None:
-        self._database, self._owner = database, owner
+    def __init__(self, database: Database, allowance: Allowance, owner: str) -> None:
+        self._database, self._allowance, self._owner = database, allowance, owner
         self.index = ShelfIndex(database, owner)
         self._runs = (0, Runs())
 
@@ -37,10 +40,13 @@ class Shelves:
     def add(self, book: ShelfBook, text: str, sentences: Sequence[str], counts: Mapping[str, int]) -> bool:
         """Whether it is new. All of it goes in, or nothing. Of its `text`, only hashes are kept."""
         key = {"owner": self._owner, "id": book.id}
-        row = {"genre": book.genre, "body": book.model_dump_json(), "counts": json.dumps(counts), "runs": packed(text)}
+        counted, runs = json.dumps(counts), packed(text)
+        row = {"genre": book.genre, "body": book.model_dump_json(), "counts": counted, "runs": runs}
+        size = len(counted) + len(runs) + sum(len(sentence.encode()) + _VECTOR_BYTES for sentence in sentences)
         with self._database.writing() as connection:
             if connection.scalar(select(shelf_books.c.id).filter_by(**key)):
                 return False
+            self._allowance.claim(connection, "book", book.id, size)
             connection.execute(insert(shelf_books).values(**key, **row))
             own = insert(shelf_sentences).values(owner=self._owner, book=book.id)
             connection.execute(own, [{"text": sentence} for sentence in sentences])
@@ -57,6 +63,7 @@ class Shelves:
         with self._database.writing() as connection:
             for book_id in book_ids:
                 connection.execute(delete(shelf_books).filter_by(owner=self._owner, id=book_id))
+            self._allowance.release(connection, "book", book_ids)
             self._advance(connection)
         self._database.erase_log()
 

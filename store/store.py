@@ -8,8 +8,9 @@ from tempfile import gettempdir
 from sqlalchemy import Connection, delete
 
 from store import catalogue, records, uses, versions
+from store.allowance import Allowance
 from store.characters import Characters
-from store.database import Database
+from store.ground import Ground
 from store.handouts import Handouts
 from store.home import private_folder
 from store.keeper import Keeper
@@ -30,25 +31,35 @@ from story.turn import LOCAL_OWNER, Conversation, Turn
 
 
 class Store:
-    """One owner's view of a data folder. What belongs to others is not found."""
+    """One owner's view of a data folder or of a server. What belongs to others is not found."""
 
-    def __init__(self, home: Path, owner: str = LOCAL_OWNER) -> None:
+    def __init__(self, home: Path, owner: str = LOCAL_OWNER, shared: Ground | None = None) -> None:
         self.home = private_folder(home)
         self.owner = owner
-        self._database = Database(home / "talewright.db")
-        self._locks = Locks(home / "locks")
-        self.files = PhotoFiles(home / "photos")
-        self.handouts = Handouts(home / "handouts")
+        ground = shared or Ground.local(home)
+        self._own_ground = None if shared else ground
+        self._database = ground.database.of(owner)
+        self._locks = Locks(ground.locks, owner, ground.most_turns)
+        self._allowance = Allowance(owner, ground.most_bytes)
+        folder = private_folder(ground.folder(owner))
+        self.files = PhotoFiles(folder / "photos", ground.remote)
+        self.handouts = Handouts(folder / "handouts", ground.remote, self._database, self._allowance)
         self.results = Results(self._database, owner)
-        self._keeper = Keeper(self._database, self._locks, self.files)
-        self.characters = Characters(self._database, self._keeper, owner)
+        self._keeper = Keeper(self._database, self._locks, self.files, self._allowance, owner)
+        self.characters = Characters(self._database, self._keeper, self._allowance, owner)
         self.library = Library(self._database, self._keeper, owner)
-        self.shelves = Shelves(self._database, owner)
+        self.shelves = Shelves(self._database, self._allowance, owner)
 
     def close(self) -> None:
         self.shelves.index.close()
         self.library.close()
-        self._database.close()
+        if self._own_ground:
+            self._own_ground.close()
+
+    def bytes_used(self) -> int:
+        """As a server counts them against its limit."""
+        with self._database.reading() as connection:
+            return self._allowance.used(connection)
 
     def verify(self) -> None:
         self._database.verify()
@@ -112,6 +123,7 @@ class Store:
             records.append_turn(connection, last)
             catalogue.note_rating(connection, last)
         catalogue.advance(connection, self._owned(connection, target), last, records.read_story(connection, last))
+        self._allowance.check(connection)
 
     def delete(self, conversation_id: str) -> None:
         """Also deletes the photos that nothing else uses, and what models said about any of its photos."""
@@ -141,6 +153,10 @@ class Store:
     def turn_lock(self, conversation_id: str, wait: float = 1) -> AbstractContextManager[None]:
         """Held while a turn runs."""
         return self._locks.turn(conversation_id, wait)
+
+    def turn_place(self) -> AbstractContextManager[None]:
+        """Also held while a turn runs. Raises `BusyError` if the owner has as many running as the server allows."""
+        return self._locks.place()
 
     def turns(self, conversation_id: str) -> list[Turn]:
         """Every turn, on every branch, by number. One whose process died reads as stopped."""
@@ -173,15 +189,15 @@ class Store:
             turn = turn.but(version=versions.add(connection, turn, story))
             (records.update_turn if turn.number == entry.turns else records.append_turn)(connection, turn)
             catalogue.advance(connection, entry, turn, story)
+            if turn.number != entry.turns:  # A turn that has begun is never cut short for lack of room.
+                self._allowance.check(connection, message=True)
         return turn
 
     # Photos
 
     def keep_photo(self, conversation_id: str, photo: Photo, original: Path, preview: bytes) -> None:
-        with self._locks.photos():
-            with self._database.writing() as connection:
-                uses.add(connection, self._owned(connection, conversation_id).id, photo.id)
-            self.files.add(photo.id, original, preview)
+        with self._keeper.using_then_adding(photo.id, original, preview) as connection:
+            uses.add(connection, self._owned(connection, conversation_id).id, photo.id)
 
     def held_photos(self, conversation_id: str) -> set[str]:
         with self._database.reading() as connection:
@@ -189,7 +205,8 @@ class Store:
 
     def keep_only_photos(self, conversation_id: str, photo_ids: Collection[str]) -> None:
         """Lets go of the photos of a message that was refused halfway, or of pictures that were not used."""
-        self._let_go(conversation_id, photo_ids)
+        if self.held_photos(conversation_id).difference(photo_ids):
+            self._let_go(conversation_id, photo_ids)
 
     def owns_photo(self, photo_id: str) -> bool:
         with self._database.reading() as connection:
@@ -201,5 +218,5 @@ class Store:
             released |= uses.end(connection, self._owned(connection, conversation_id).id, kept or ())
             if kept is None:
                 # Of shared photos too: a model that was asked about one may have repeated this conversation's words.
-                uses.forget_results(connection, released)
+                uses.forget_results(connection, self.owner, released)
                 connection.execute(delete(conversations).filter_by(id=conversation_id))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, Select, delete, insert, select
 
 from store.schema import characters, conversations, library_pictures, photo_uses, results
 
@@ -26,25 +26,32 @@ def end(connection: Connection, conversation_id: str, kept: Collection[str]) -> 
     return ended
 
 
-def forget_unused(connection: Connection, photo_ids: Collection[str]) -> set[str]:
-    """Gives those of the photos that nothing uses, and forgets their results."""
+def forget_unused(connection: Connection, owner: str, photo_ids: Collection[str]) -> set[str]:
+    """Gives those of the photos that nothing of the owner's uses, and forgets their results."""
     unused = set(photo_ids)
-    for table in (photo_uses, *_OWNED):
+    for query in _used(owner):
         if unused:
-            unused.difference_update(connection.scalars(select(table.c.photo)))
-    forget_results(connection, unused)
+            unused.difference_update(connection.scalars(query))
+    forget_results(connection, owner, unused)
     return unused
 
 
-def forget_results(connection: Connection, photo_ids: Collection[str]) -> None:
+def forget_results(connection: Connection, owner: str, photo_ids: Collection[str]) -> None:
     for photo_id in photo_ids:
-        connection.execute(delete(results).filter_by(photo=photo_id))
+        connection.execute(delete(results).filter_by(owner=owner, photo=photo_id))
 
 
 def is_owned(connection: Connection, owner: str, photo_id: str) -> bool:
-    in_conversations = select(photo_uses).filter_by(photo=photo_id).join(conversations).filter_by(owner=owner)
-    queries = [in_conversations, *(select(table).filter_by(owner=owner, photo=photo_id) for table in _OWNED)]
+    queries = (query.where(query.selected_columns.photo == photo_id) for query in _used(owner))
     return any(connection.scalar(select(query.exists())) for query in queries)
+
+
+def in_conversations(owner: str) -> Select[tuple[str]]:
+    return select(photo_uses.c.photo).join(conversations).where(conversations.c.owner == owner)
+
+
+def _used(owner: str) -> list[Select[tuple[str]]]:
+    return [in_conversations(owner), *(select(table.c.photo).filter_by(owner=owner) for table in _OWNED)]
 
 
 def without_turns(connection: Connection, owner: str) -> list[str]:

@@ -133,6 +133,12 @@ class S3(Service):
         }
         command = [weed, "server", "-s3", *(f"-{name}={value}" for name, value in flags.items())]
         super().__init__(command, folder, self._write, signal.SIGKILL)
+        self._sockets = [f"seaweedfs-{name.replace('.port.', '-')}-{port}.sock" for name, port in ports.items()]
+
+    def stop(self):
+        super().stop()
+        for name in self._sockets:  # It has no flag for where these go.
+            Path("/tmp", name).unlink(missing_ok=True)
 
     def _write(self):
         if not self.client.list_buckets()["Buckets"]:

@@ -8,6 +8,7 @@ from langchain_core.tools import tool
 from pydantic import Field
 from rich.filesize import decimal
 
+from store.handouts import page_of
 from story.base import new_id
 from story.edition import ENDINGS, ON_PAPER, PAPERS, Format, Handout, Paper, Quality
 from story.errors import StoreError
@@ -68,22 +69,20 @@ async def _hand_over(bench: Bench, format: Format, quality: Quality) -> list[str
     """Gives the lines of the reply."""
     story, handouts, id_ = bench.story, bench.store.handouts, new_id()
     book = await asyncio.to_thread(book_of, story, bench.store.files)
-    path, previews = handouts.file(bench.conversation, id_), partial(handouts.preview, bench.conversation, id_)
-    handouts.prepare(bench.conversation, id_)
+    path = handouts.prepare(bench.conversation, id_)
     try:
-        written = await write_book(book, format, path, story.edition.paper, quality, bench.emit, previews)
+        written = await write_book(book, format, path, story.edition.paper, quality, bench.emit, partial(page_of, path))
     except BaseException as error:
         handouts.discard(bench.conversation, id_)
         if isinstance(error, OSError):
             raise StoreError(f"Cannot save the book in {bench.store.home}: {error.strerror or error}.") from error
         raise
-    handouts.finish(bench.conversation, id_)
     name = file_name(book.title, ".zip" if format == "markdown" else ENDINGS[format])
     size = path.stat().st_size
+    await asyncio.to_thread(handouts.finish, bench.conversation, id_, [one.id for one in bench.files])
     bench.files += (
         Handout(id=id_, name=name, format=format, size=size, pages=written.pages, previews=written.previews),
     )
-    await asyncio.to_thread(handouts.trim, [one.id for one in bench.files])
     for_print = quality == "print"
     facts = [
         counted(written.pages, "page") if written.pages else "",

@@ -4,12 +4,18 @@ from datetime import UTC, datetime
 from functools import partial
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import pytest
+
 from photos.intake import read_uploads
 from story.base import new_id
 from story.order import with_new
 from story.photo import Upload
 from story.story import Passage, Story
 from story.turn import Turn
+
+
+def on(*backends):
+    return pytest.mark.parametrize("backend", backends)
 
 
 def add_turn(store, conversation, text="Tell it", *paths, after=None, **fields):
@@ -39,7 +45,7 @@ def contents(store, conversation):
 
 
 def photo_folders(store):
-    return {path.name for path in (store.home / "photos").iterdir()}
+    return {path.name for path in store.files.folder("0" * 64).parent.iterdir()}
 
 
 def members_of(file):

@@ -8,19 +8,19 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import inspect
 
 from store import migrations
-from store.database import Database
 from store.schema import REVISION, metadata
+from store.sqlite import Sqlite
 from story.errors import StoreError
 
 
 @pytest.fixture
 def path(tmp_path):
-    Database(tmp_path / "test.db").close()
+    Sqlite(tmp_path / "test.db").close()
     return tmp_path / "test.db"
 
 
 def test_the_migrations_build_the_schema(path):
-    with closing(Database(path)) as database, database.reading() as connection:
+    with closing(Sqlite(path)) as database, database.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
         for name, table in metadata.tables.items():  # Alembic does not compare primary keys.
             built = inspect(connection).get_pk_constraint(name)["constrained_columns"]
@@ -33,7 +33,7 @@ def test_a_newer_format_is_refused_and_left_alone(path):
         connection.execute("UPDATE alembic_version SET version_num = '999'")
     before = path.read_bytes()
     with pytest.raises(StoreError, match=r"newer Talewright \(format 999\)"):
-        Database(path)
+        Sqlite(path)
     assert path.read_bytes() == before
 
 
@@ -42,18 +42,18 @@ def test_a_damaged_database_is_named_and_left_alone(path, damage):
     damaged = damage(path.read_bytes())
     path.write_bytes(damaged)
     with pytest.raises(StoreError, match=r"test\.db failed: (file is not a database|.* malformed)"):
-        Database(path)
+        Sqlite(path)
     assert path.read_bytes() == damaged
 
 
 def test_verify_finds_damage_that_opening_does_not(path):
-    with closing(Database(path)) as database:
+    with closing(Sqlite(path)) as database:
         database.verify()
     path.write_bytes(path.read_bytes()[:-4096] + b"\xff" * 4096)
-    with closing(Database(path)) as database, pytest.raises(StoreError, match=r"test\.db"):
+    with closing(Sqlite(path)) as database, pytest.raises(StoreError, match=r"test\.db"):
         database.verify()
 
 
 def test_a_place_where_no_file_can_be_made_is_named(tmp_path):
     with pytest.raises(StoreError, match=r"Cannot open .*test\.db"):
-        Database(tmp_path / "missing" / "test.db")
+        Sqlite(tmp_path / "missing" / "test.db")

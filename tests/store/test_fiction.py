@@ -43,9 +43,8 @@ def ada(store, album):
 
 
 @pytest.fixture
-def ben(home):
-    with closing(Store(home, "ben")) as store:
-        yield store
+def ben(store, store_of):
+    return store_of("ben")
 
 
 def test_a_saved_character_outlives_its_conversation_and_its_picture_goes_with_its_last_use(store, ada):

@@ -228,13 +228,16 @@ def run(store, album, tmp_path):
         yield run
 
 
-@pytest.mark.parametrize("examples", [6, pytest.param(30, marks=pytest.mark.long)])
+@pytest.mark.parametrize(
+    ("backend", "examples"), [("local", 6), ("postgres", 3), pytest.param("local", 30, marks=pytest.mark.long)]
+)
 def test_the_history_agrees_with_the_model(run, examples):
     run(examples)
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("fault", ["a turn forgets the redo", "an archive forgets the undo"])
+@pytest.mark.parametrize("backend", ["local"])
 def test_the_model_notices_a_fault(run, monkeypatch, fault):
     pointers = Past.pointers
     if "redo" in fault:

@@ -1,11 +1,8 @@
-from contextlib import closing
-
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from store.runs import Runs, packed
-from store.store import Store
 from story.shelf import ShelfBook
 from tests.shelved import CASES, TALES
 
@@ -20,17 +17,17 @@ def nearest(store, genre, vector, count=1):
     return [one.text for one in store.shelves.index.nearest("e", genre, np.array(vector, np.float32), count)]
 
 
-def test_a_running_process_sees_each_change_and_another_owner_none(store, home):
+def test_a_running_process_sees_each_change_and_another_owner_none(store, store_of, home):
     assert (nearest(store, "", [1, 0]), store.shelves.runs().first(TALES[0])) == ([], None)
-    with closing(Store(home)) as other, closing(Store(home, "someone else")) as stranger:
-        put(other, "a", "tales", TALES[:2], [[0.6, 0.8], [0, 1]])
-        assert (nearest(store, "", [1, 0]), store.shelves.runs().first(TALES[0])) == (TALES[:1], 0)
-        put(other, "b", "cases", CASES[:1], [[1, 0]])
-        assert (nearest(store, "", [1, 0]), nearest(store, "tales", [1, 0])) == (CASES[:1], TALES[:1])
-        assert (stranger.shelves.books(), nearest(stranger, "", [1, 0]), stranger.shelves.counts("")) == ([], [], {})
-        assert stranger.shelves.runs().first(TALES[0]) is None
-        stranger.shelves.remove(["b"])
-        other.shelves.remove(["a"])
+    other, stranger = store_of("local"), store_of("someone else")
+    put(other, "a", "tales", TALES[:2], [[0.6, 0.8], [0, 1]])
+    assert (nearest(store, "", [1, 0]), store.shelves.runs().first(TALES[0])) == (TALES[:1], 0)
+    put(other, "b", "cases", CASES[:1], [[1, 0]])
+    assert (nearest(store, "", [1, 0]), nearest(store, "tales", [1, 0])) == (CASES[:1], TALES[:1])
+    assert (stranger.shelves.books(), nearest(stranger, "", [1, 0]), stranger.shelves.counts("")) == ([], [], {})
+    assert stranger.shelves.runs().first(TALES[0]) is None
+    stranger.shelves.remove(["b"])
+    other.shelves.remove(["a"])
     assert (nearest(store, "", [0, 1], 5), store.shelves.runs().first(TALES[0])) == (CASES[:1], None)
     assert not any(b"miller" in file.read_bytes() for file in home.glob("talewright.db*"))
 

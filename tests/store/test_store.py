@@ -1,7 +1,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from hashlib import sha256
 
@@ -9,21 +9,24 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from store.store import Store
+from store.site import Site
 from story.base import new_id
 from story.errors import BusyError, NotFoundError, StoreError
 from story.photo import Photo
 from story.story import Passage, Story
 from story.turn import Turn
+from tests.store.making import on
 
 A_TURN_THAT_HANGS = """
-import sys
+import os, sys
 from pathlib import Path
+from store.site import Site
 from store.store import Store
 from story.story import Passage, Story
 from story.turn import Turn
 
-store = Store(Path(sys.argv[1]))
+home = Path(sys.argv[1])
+store = Site.from_environment(home).store("local") if "TALEWRIGHT_DATABASE_URL" in os.environ else Store(home)
 with store.turn_lock(store.open_conversation("walk")):
     turn = Turn(id="t", conversation="walk", number=1, parent=None, created=0, text="Tell it", version="")
     store.save(turn, Story(passages=(Passage(text="We set out."),)))
@@ -33,14 +36,8 @@ with store.turn_lock(store.open_conversation("walk")):
 
 
 @pytest.fixture
-def folder(tmp_path):
-    return tmp_path / "data"
-
-
-@pytest.fixture
-def store_of(folder):
-    with ExitStack() as stack:
-        yield lambda owner: stack.enter_context(closing(Store(folder, owner)))
+def folder(home):
+    return home
 
 
 @pytest.fixture
@@ -143,6 +140,12 @@ def test_a_name_the_user_gave_outlasts_the_title_of_the_story(ana):
         lambda store, turn: store.conversation(turn.conversation),
         lambda store, turn: store.turns(turn.conversation),
         lambda store, turn: store.story(turn),
+        lambda store, turn: list(store.stories(turn.conversation)),
+        lambda store, turn: store.restore(turn.conversation, "Ben's", True, [turn], lambda _: Story()),
+        lambda store, turn: store.held_photos(turn.conversation),
+        lambda store, turn: store.keep_only_photos(turn.conversation, ()),
+        lambda store, turn: store.characters.use("Ada", turn.conversation),
+        lambda store, turn: store.library.lend("a" * 64, turn.conversation),
         lambda store, turn: store.save(turn, Story(title="Ben's")),
         lambda store, turn: store.rename(turn.conversation, "Ben's"),
         lambda store, turn: store.branch(turn.conversation, 1),
@@ -178,9 +181,11 @@ def test_a_turn_in_another_process_holds_its_conversation_only(folder, store_of)
 
 
 def test_a_killed_turn_reads_as_stopped_and_keeps_what_it_saved(folder, store_of):
+    store = store_of("local")
     with turn_in_another_process(folder) as process:
         process.kill()
-    store = store_of("local")
+    with store.turn_lock("walk", wait=30):  # PostgreSQL needs a moment to notice.
+        pass
     (turn,) = store.turns("walk")
     assert turn.status == "stopped"
     assert store.story(turn).passages[0].text == "We set out."
@@ -189,17 +194,22 @@ def test_a_killed_turn_reads_as_stopped_and_keeps_what_it_saved(folder, store_of
         assert [turn.status for turn in store.turns("walk")] == ["stopped", "running"]
 
 
-def test_writers_that_start_together_on_a_new_folder_all_get_through(folder, store_of):
+def test_writers_that_start_together_on_a_new_database_all_get_through(folder, backend, request, monkeypatch):
+    if backend == "postgres":
+        monkeypatch.setenv("TALEWRIGHT_DATABASE_URL", request.getfixturevalue("postgres_url"))
+
     def write(_):
-        with closing(Store(folder)) as store:
-            return [start(store).conversation for _ in range(5)]
+        with closing(Site.from_environment(folder)) as site:
+            return [start(site.store("ana")).conversation for _ in range(5)]
 
     with ThreadPoolExecutor(4) as pool:
         written = {conversation for batch in pool.map(write, range(4)) for conversation in batch}
-    assert {found.id for found in store_of("local").conversations()} == written
+    with closing(Site.from_environment(folder)) as site:
+        assert {found.id for found in site.store("ana").conversations()} == written
     assert len(written) == 20
 
 
+@on("local")
 def test_delete_leaves_no_trace_while_shared_photos_stay(ana, store_of, folder):
     ben = store_of("ben")
     gone, kept = ana.open_conversation(), start(ben).conversation
@@ -222,7 +232,7 @@ def test_delete_leaves_no_trace_while_shared_photos_stay(ana, store_of, folder):
 
 def test_delete_clears_photos_that_a_killed_process_left_behind(ana, folder):
     conversation = start(ana).conversation
-    half_copied = folder / "photos" / "incoming-x" / ("a" * 64)
+    half_copied = ana.files.folder("a" * 64).with_name("incoming-x") / ("a" * 64)
     half_copied.mkdir(parents=True)
     (half_copied / "original").write_bytes(b"private pixels")
     ana.delete(conversation)
@@ -237,13 +247,15 @@ def test_a_result_is_replaced_and_found_by_photo_and_key(ana):
 
 
 @pytest.mark.parametrize("photo_id", ["", "..", "../talewright.db", "a" * 63, "a" * 64 + "\n"])
+@on("local")
 def test_only_a_hash_names_a_photo(ana, photo_id):
     with pytest.raises(NotFoundError):
         ana.files.original(photo_id)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no mode bits")
+@on("local")
 def test_the_folder_and_the_database_are_private(ana, folder):
     start(ana)
-    paths = [folder, folder / "photos", *folder.glob("talewright.db*")]
+    paths = [folder, ana.files.folder("a" * 64).parent, *folder.glob("talewright.db*")]
     assert {path.stat().st_mode & 0o077 for path in paths} == {0}
