@@ -2,6 +2,7 @@
 
 import asyncio
 
+from agent.graph import graph
 from agent.planning.classifier import prepared
 from backends.base import Request
 from backends.models import Models
@@ -12,9 +13,10 @@ from tools.writing.requests import is_primed, wishes
 
 
 async def warm_up(models: Models) -> None:
+    await asyncio.to_thread(things, "Words load their tables.")
+    await asyncio.to_thread(graph)
     for fiction in (False, True):
         await prepared(await models.embedder(), fiction)
-    await asyncio.to_thread(things, "Words load their tables.")
     writer = (await models.load()).writer
     if is_primed(writer) and writer.abilities.batching:
         # A local model keeps the examples that it has read. Those for passages fit a brief without tone or facts.

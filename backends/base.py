@@ -36,6 +36,11 @@ class Picture:
     """Gives it upright, in sRGB, without metadata."""
     cache: Path | None = None
     """A folder for what a model works out from the picture. It is deleted with the photo."""
+    load_reduced: Callable[[int], "Image"] | None = None
+
+    def at_least(self, edge: int) -> "Image":
+        """As `load`, but it may be reduced as far as that length of its longest side."""
+        return self.load_reduced(edge) if self.load_reduced else self.load()
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,14 @@ def jpeg_of(image: Image.Image, quality: int) -> bytes:
     return jpeg.getvalue()
 
 
-def open_preview(path: Path, rotation: int = 0) -> Image.Image:
-    """In RGB, turned clockwise by `rotation` degrees. The file is closed again."""
+def open_preview(path: Path, rotation: int = 0, enough: int | None = None) -> Image.Image:
+    """In RGB, turned clockwise by `rotation` degrees. The file is closed again.
+
+    `enough` is a length for the longest side. It lets the picture come smaller, which takes half the time.
+    """
     with Image.open(path, formats=["JPEG"]) as image:
+        if enough:
+            image.draft(None, preview_size(image.size, enough))
         upright = image.convert("RGB")
     return upright.rotate(-rotation, expand=True) if rotation else upright
 

@@ -17,8 +17,8 @@ LOCAL_ROLES = ("embedder", "listener", "voice")
 
 TOKEN_CEILING = 100_000
 LOWEST_CEILING = 1000
-MOST_AT_ONCE = 200
-"""Each call holds a connection, and macOS lets a program have 256 open files."""
+MOST_AT_ONCE = 2000
+"""Each call holds a connection. A shared server needs about ten for each person who is waiting for a reply."""
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 

@@ -174,6 +174,7 @@ class Bench:
             f"{photo.id}-{photo.rotation}",
             lambda: open_preview(files.preview(photo.id), photo.rotation),
             files.folder(photo.id),
+            lambda edge: open_preview(files.preview(photo.id), photo.rotation, edge),
         )
 
     async def write(self, model: Model, requests: Sequence[Request], on_text: OnText | None = None) -> list[Reply]:

@@ -19,6 +19,7 @@ from tools.notes import colourless, distinct, notes, tied, without
 from tools.writing.voice import corrected
 
 _MOST_NOTES = 10
+_QUICK_EDGE = 200
 
 
 async def describe(bench: Bench, photos: Sequence[Photo]) -> None:
@@ -44,7 +45,8 @@ async def _glances(bench: Bench, vision: Model, photos: Sequence[Photo]) -> list
 
 
 def _first_look(vision: Model, picture: Picture) -> list[Request]:
-    if is_blank(picture.load()):
+    # Reduced, a night sky loses its stars. So that look can only show that the picture is not blank.
+    if is_blank(picture.at_least(_QUICK_EDGE)) and is_blank(picture.load()):
         return []
     if vision.abilities.strong:
         return [ask(vision, "caption", Request(picture=picture, max_tokens=200))]

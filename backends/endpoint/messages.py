@@ -34,8 +34,8 @@ def prompt_tokens(request: Request) -> int:
 
 def data_url(picture: Picture) -> str:
     """A downsized JPEG, made from the pixels alone so that no metadata can come along."""
-    image = picture.load().convert("RGB")
-    image.thumbnail((PICTURE_EDGE, PICTURE_EDGE), reducing_gap=1)
+    image = picture.at_least(PICTURE_EDGE).convert("RGB")
+    image.thumbnail((PICTURE_EDGE, PICTURE_EDGE))
     jpeg = BytesIO()
     Image.frombytes("RGB", image.size, image.tobytes()).save(jpeg, "JPEG", quality=85)
     return f"data:image/jpeg;base64,{b64encode(jpeg.getvalue()).decode()}"

@@ -22,6 +22,7 @@ from backends.endpoint.gate import FEW, MANY, Gate
 from backends.endpoint.messages import count_tokens, data_url, messages, prompt_tokens
 from backends.endpoint.server import OverloadError, Server, complaint
 from backends.endpoint.survey import SAFE_CONTEXT, Survey, loaded_context, stated_parameters, survey
+from backends.open_files import allow_many_files
 from story.errors import ModelError, UnansweredError
 from story.settings import ModelChoice
 
@@ -45,6 +46,8 @@ _GREETING = "Reply with one word: ready."
 async def connect(choice: ModelChoice) -> "EndpointModel":
     """Asks the server about the model, and makes one small call to prove the key and learn the dialect."""
     assert choice.url
+    if (choice.at_once or 0) > MANY:
+        allow_many_files()
     server = Server(choice.url, choice.key)
     told = await survey(server, choice.model)
     model = EndpointModel(choice, server, told)

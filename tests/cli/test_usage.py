@@ -18,4 +18,4 @@ def test_the_limit_on_calls_at_once_is_saved_and_can_be_overridden(talewright, h
     monkeypatch.setenv("TALEWRIGHT_WRITER_AT_ONCE", "2")
     settings = load_settings(home)
     assert (settings.vision.at_once, settings.writer.at_once) == (8, 2)
-    assert "from 1 to 200" in talewright("models", "--at-once", "0").err
+    assert "from 1 to 2000" in talewright("models", "--at-once", "0").err

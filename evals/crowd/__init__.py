@@ -1,0 +1,1 @@
+"""Many people in conversation with a shared server at once."""
