@@ -10,6 +10,7 @@ visitor: ContextVar[str] = ContextVar("visitor")
 """The owner's id. It has no default, so that code which no request started reaches nobody's store."""
 
 _PATH = r"(?<![\w:/.~-])(?:/|[A-Z]:\\)(?:[\w.@+-]+[/\\])+(?:[\w.@+-]*\w)?"
+_HERE = re.compile(r"\b(on|beyond|Checking) this computer\b")
 _COMMAND = re.compile(r"\btalewright (models|library)\b")
 
 
@@ -19,8 +20,8 @@ def has_account() -> bool:
 
 
 def placed(text: str) -> str:
-    """For Talewright's own words only: a story may well speak of a computer."""
-    return text.replace("this computer", "this server") if has_account() else text
+    """For Talewright's own words, and never for a book."""
+    return _HERE.sub(r"\1 this server", text) if has_account() else text
 
 
 def explained(cause: str) -> str:
@@ -32,7 +33,7 @@ def explained(cause: str) -> str:
 
 
 def worded(reply: str, status: object) -> str:
-    return explained(reply) if status == "failed" else _referred(reply)
+    return explained(reply) if status == "failed" else _referred(placed(reply))
 
 
 def _referred(text: str) -> str:

@@ -8,8 +8,8 @@ from getpass import getpass
 from typing import TYPE_CHECKING
 
 from cli import arguments
-from cli.extras import needing
 from cli.output import Output, confirm, note, open_output
+from store.extras import server_extra
 from store.home import home_folder
 from store.site import Site
 from story.errors import TalewrightError
@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with needing("server"):
+    with server_extra():
         from store.accounts import Accounts
 
     with open_output(args.json) as output, closing(Site.from_environment(home_folder())) as site:

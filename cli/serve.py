@@ -4,7 +4,7 @@ import argparse
 import ipaddress
 
 from cli import arguments
-from cli.extras import needing
+from store.extras import server_extra
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with needing("server"):
+    with server_extra():
         from chat.server.launch import serve
 
     serve(args.host, args.port, args.address, args.proxy, args.metrics_port)

@@ -66,7 +66,7 @@ class Attempts:
         query = select(attempts.c.subject, func.count()).group_by(attempts.c.subject)
         query = query.where(attempts.c.subject.in_(subjects.values()), attempts.c.at > _ago(WINDOW))
         with self._database.reading() as connection:
-            found = dict(connection.execute(query).tuples().all())
+            found = dict(connection.execute(query).all())
         counts = {kind: found.get(subject, 0) + unrecorded for kind, subject in subjects.items()}
         allowed = _ALLOWED | {"name at address": _ALLOWED_IN_A_CROWD} if counts.get("address", 0) > _CROWD else _ALLOWED
         if any(count > allowed[kind] for kind, count in counts.items()):

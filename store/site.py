@@ -4,8 +4,7 @@ import os
 import shutil
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -13,6 +12,7 @@ from typing import Self
 
 from sqlalchemy import delete
 
+from store.extras import server_extra
 from store.ground import Ground
 from store.home import private_folder
 from store.locks import Locks
@@ -42,7 +42,7 @@ class Site:
         with ExitStack() as failing:
             failing.callback(ground.close)
             if bucket:
-                with _server_extra():
+                with server_extra():
                     from store.bucket import Bucket
 
                 ground = replace(ground, root=home / "cache", remote=Bucket(bucket, home / "cache"))
@@ -51,7 +51,8 @@ class Site:
 
     def store(self, owner: str) -> Store:
         with self._guard:
-            store = self._stores[owner] = self._stores.pop(owner, None) or Store(self.home, owner, self._ground)
+            store = self._stores[owner] = self._stores.get(owner) or Store(self.home, owner, self._ground)
+            self._stores.move_to_end(owner)
             oldest = self._stores.popitem(last=False)[1] if len(self._stores) > _OPEN_STORES else None
         if oldest:
             oldest.close()  # Whoever still has it can go on: it only lets go of its indexes.
@@ -94,22 +95,11 @@ class Site:
 def _on_database(home: Path) -> Ground:
     if not (url := os.environ.get("TALEWRIGHT_DATABASE_URL")):
         return Ground.local(home)
-    with _server_extra():
+    with server_extra():
         from store.postgres import Postgres
 
     database = Postgres(url)
     return Ground(database, database.locks, home)
-
-
-@contextmanager
-def _server_extra() -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise StoreError(
-            f"These settings need {error.name}, which comes with the `server` extra. "
-            "In Talewright's folder, run: pip install '.[server]'"
-        ) from error
 
 
 def _number(variable: str, default: int) -> int:

@@ -1,4 +1,5 @@
 // What the user thinks of the story, and how much of it is their own (see panel.py).
+import { account } from "./account.js";
 import { desk, Tool } from "./controls.js";
 import { Dialog, Options } from "./dialog.js";
 import { h, icon, React } from "./react.js";
@@ -21,7 +22,7 @@ export function RatingDialog({ verdict: { rating: latest, own, taken, offers }, 
   const share = (value, what) => h("li", null, h("b", null, value), " ", what);
   return h(
     Dialog,
-    { title: "Rate the story", label: "Save", off: busy, submit, close, note: "Your rating and these figures stay in Talewright, and go to no model." },
+    { title: "Rate the story", label: "Save", off: busy, submit, close, note: `Your rating and these figures stay on this ${account.hidden ? "computer" : "server"}.` },
     Object.entries(MEASURES).map(([name, [label, meaning]]) =>
       h(Options, {
         key: name, className: "tw-stars", options: stars, value: rating[name], choose: (count) => setRating({ ...rating, [name]: count }),

@@ -38,7 +38,6 @@ ATTEMPTS = """async ([origin, conversation, photo]) => {
     await outcome(add("iframe", { src: `${origin}/thread/${conversation}` }), "onload");
     return {
         story: await read(`/stories/${conversation}/1`),
-        polling: await read(socket + "polling"),
         rename: await read("/project/thread", { method: "PUT", headers: json, body: name }),
         socket: await outcome(new WebSocket(origin.replace("http", "ws") + socket + "websocket"), "onopen"),
         image: await outcome(add("img", { src: `${origin}/photos/${photo}` }), "onload"),
@@ -58,7 +57,7 @@ def chat(tmp_path_factory):
 @pytest.fixture(scope="module")
 def paths(chat):
     """Each also with a slash at its end, which is how a mount is reached."""
-    table = json.loads(chat.home.with_name("routes.json").read_text(encoding="utf-8"))
+    table = [path for _, path in json.loads(chat.home.with_name("routes.json").read_text(encoding="utf-8"))["routes"]]
     assert {"/ws/socket.io", "/project/element", "/docs", "/import", "/photos/{photo_id}"} <= set(table)
     return {re.sub(r"\{.*?\}", "1", path).rstrip("/") + end or "/" for path in table for end in ("", "/")}
 

@@ -1,4 +1,4 @@
-"""Serves the chat as with_fake.py does, having written the app's own table of routes to the file "routes.json"."""
+"""Serves the chat as with_fake.py does, having written the app's own routes and events to the file "routes.json"."""
 
 import json
 import runpy
@@ -11,17 +11,19 @@ from store.home import home_folder
 RUN = uvicorn.Server.run
 
 
-def paths_of(routes):
+def routes_of(routes, prefix=""):
     for route in routes:
         if included := getattr(route, "original_router", None):
-            yield from paths_of(included.routes)
+            yield from routes_of(included.routes, prefix + route.include_context.prefix)
         else:
-            yield route.path
+            yield from ((method, prefix + route.path) for method in getattr(route, "methods", None) or ["MOUNT"])
 
 
 def run(server, sockets):
-    paths = sorted(set(paths_of(server.config.app.routes)))
-    home_folder().with_name("routes.json").write_text(json.dumps(paths), encoding="utf-8")
+    from chainlit.server import app, sio
+
+    table = {"routes": sorted(set(routes_of(app.routes))), "events": sorted(sio.handlers["/"])}
+    home_folder().with_name("routes.json").write_text(json.dumps(table), encoding="utf-8")
     RUN(server, sockets)
 
 
