@@ -21,6 +21,7 @@ class AdvisoryLocks:
     """All on one connection. PostgreSQL would give it a lock twice, so the process keeps its own list too."""
 
     def __init__(self, engine: Engine, cause: Callable[[DBAPIError], str]) -> None:
+        """The engine must have no pool, so that closing a connection frees its locks."""
         self._engine, self._cause = engine, cause
         self._connection: Connection | None = None
         self._held: set[int] = set()
@@ -41,6 +42,9 @@ class AdvisoryLocks:
                 with suppress(StoreError):  # The connection is closed, and the lock has gone with it.
                     self._ask(f"pg_advisory_unlock({number})")
 
+    def are_lost(self) -> bool:
+        return bool(self._held) and not self._connection
+
     def renew(self) -> None:
         """Takes again what a restart of the server has freed.
 
@@ -55,19 +59,13 @@ class AdvisoryLocks:
                 return _select(self._connection, call)
             self.close()
         try:
-            self._connection = self._connect()
+            self._connection = self._engine.connect()
             for number in self._held:
                 _select(self._connection, f"pg_try_advisory_lock({number})")
             return _select(self._connection, call)
         except DBAPIError as error:
             self.close()
             raise StoreError(self._cause(error)) from None
-
-    def _connect(self) -> Connection:
-        """Never one that has lain in the pool, which a restart may have cut, nor one that goes back there."""
-        connection = Connection(self._engine, self._engine.pool.recreate().connect())
-        connection.detach()
-        return connection
 
     def close(self) -> None:
         with self._guard:

@@ -47,9 +47,9 @@ class Bucket(Remote):
             os.utime(path)  # The sweeper spares what was just asked for.
             return path
         with self._asking("read a file from"), suppress(self._client.exceptions.NoSuchKey):
-            with closing(self._client.get_object(Bucket=self._name, Key=self._key(path))["Body"]) as body:
-                with replacing(private_folder(path.parent) / path.name) as file:
-                    file.writelines(body.iter_chunks(1 << 20))
+            body = self._client.get_object(Bucket=self._name, Key=self._key(path))["Body"]
+            with closing(body), replacing(private_folder(path.parent) / path.name) as file:
+                file.writelines(body.iter_chunks(1 << 20))
             private(path)
         return path
 
@@ -77,7 +77,9 @@ class Bucket(Remote):
         try:
             yield
         except ClientError as error:
-            raise StoreError(f"Cannot {to} the server's bucket: it answers {error.response['Error']['Code']}.") from None
+            raise StoreError(
+                f"Cannot {to} the server's bucket: it answers {error.response['Error']['Code']}."
+            ) from None
         except BotoCoreError as error:
             raise StoreError(f"Cannot {to} the server's bucket ({type(error).__name__}). Try again later.") from None
         except OSError as error:

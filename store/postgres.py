@@ -5,7 +5,7 @@ from typing import Any
 import psycopg
 from psycopg.abc import Buffer
 from psycopg.types.string import StrDumperUnknown
-from sqlalchemy import Connection, Engine, create_engine, event, make_url, text
+from sqlalchemy import Connection, Engine, NullPool, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from store.advisory_locks import AdvisoryLocks, number_of
@@ -26,15 +26,16 @@ _SESSION = (
 
 class Postgres(Database):
     def __init__(self, url: str) -> None:
-        engine = _engine(url)
-        self.locks = AdvisoryLocks(engine, self._cause)
-        super().__init__(engine, "The database")
+        self.locks = AdvisoryLocks(_engine(url, poolclass=NullPool), self._cause)
+        super().__init__(_engine(url, pool_size=10, max_overflow=10), "The database")
 
     def _begun(self, write: bool) -> Connection:
         begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
         if write:
             lock = number_of(f"writing {self._owner}")
             begin = f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({lock})"
+        if self.locks.are_lost():
+            self.locks.renew()
         try:
             return self._connect(begin)
         except DBAPIError as error:
@@ -68,7 +69,7 @@ class _WithoutNul(StrDumperUnknown):
         return super().dump(obj.replace("\0", "\ufffd"))
 
 
-def _engine(written: str) -> Engine:
+def _engine(written: str, **pooling: object) -> Engine:
     try:
         url = make_url(written)
     except (ArgumentError, ValueError):
@@ -82,9 +83,8 @@ def _engine(written: str) -> Engine:
         | {"client_encoding": "utf8"},
         # So that the driver adds no BEGIN of its own to ours, which takes the lock in the same round trip.
         isolation_level="AUTOCOMMIT",
-        pool_size=10,
-        max_overflow=10,
         hide_parameters=True,
+        **pooling,
     )
 
     @event.listens_for(engine, "connect")

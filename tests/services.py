@@ -143,7 +143,8 @@ class S3(Service):
     def _write(self):
         if not self.client.list_buckets()["Buckets"]:
             self.client.create_bucket(Bucket=self.BUCKET)
-        self.client.put_object(Bucket=self.BUCKET, Key="ready", Body=b"ready" * 1000)
+        for key in ("first", "second"):  # It takes one write, and then holds the next until it has run for 15 s.
+            self.client.put_object(Bucket=self.BUCKET, Key=key, Body=b"ready")
 
     def variables(self):
         """For a new, empty prefix."""

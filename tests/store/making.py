@@ -39,6 +39,12 @@ def add_turn(store, conversation, text="Tell it", *paths, after=None, **fields):
     return store.save(turn.but(**fields), Story(title=text, photos=photos, passages=passages))
 
 
+def hand_out(store, conversation, content, handout_id="0" * 12):
+    store.handouts.prepare(conversation, handout_id).write_bytes(content)
+    store.handouts.finish(conversation, handout_id, ())
+    return handout_id
+
+
 def contents(store, conversation):
     """Everything that a copy of it must have."""
     return [(turn.but(conversation=""), store.story(turn)) for turn in store.turns(conversation)]

@@ -2,7 +2,7 @@ import errno
 import io
 import json
 import tracemalloc
-from contextlib import closing, suppress
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 from photos.intake import read_uploads
 from store.archive import export_conversation, import_conversation
 from store.archive_file import RECORD_BYTES
-from store.store import Store
 from story.edition import Handout
 from story.errors import BusyError, StoreError
 from story.rating import Rating
@@ -23,9 +22,8 @@ from tests.store.steered import steer
 
 
 @pytest.fixture
-def elsewhere(tmp_path):
-    with closing(Store(tmp_path / "elsewhere", "ben")) as store:
-        yield store
+def elsewhere(store, store_of):
+    return store_of("ben")
 
 
 @pytest.fixture

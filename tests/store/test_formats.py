@@ -1,6 +1,7 @@
 """The files in formats/ stand for those that people have kept. Every later version must open them whole."""
 
 import json
+import sqlite3
 from contextlib import closing
 from hashlib import sha256
 from zipfile import ZipFile
@@ -74,6 +75,15 @@ async def test_a_kept_archive_opens_whole_and_goes_on(fixture, store, models):
 def test_a_change_of_format_has_a_new_version_and_a_new_fixture(fixture, shape, version):
     assert fixture.exists(), "Run: python -m tests.store.formats.make"
     assert recorded(fixture)["shape"] == shape(), f"An older Talewright could not read this. Raise {version}."
+
+
+def test_results_from_before_they_had_an_owner_are_the_local_owners(home):
+    with ZipFile(FOLDER / "store-4.zip") as packed:
+        packed.extractall(home)
+    with closing(sqlite3.connect(home / "talewright.db")) as old:
+        known = {(photo, key): value for photo, key, value in old.execute("SELECT * FROM results")}
+    with closing(Store(home)) as store:
+        assert store.results.get(list(known)) == known != {}
 
 
 def test_format_1_opens(store):

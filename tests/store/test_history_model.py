@@ -229,7 +229,8 @@ def run(store, album, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("backend", "examples"), [("local", 6), ("postgres", 3), pytest.param("local", 30, marks=pytest.mark.long)]
+    ("backend", "examples"),
+    [("local", 6), *(pytest.param(*run, marks=pytest.mark.long) for run in [("local", 30), ("postgres", 6)])],
 )
 def test_the_history_agrees_with_the_model(run, examples):
     run(examples)
