@@ -105,7 +105,7 @@ class RayWorker:
         return made
 
     async def clear(self) -> None:
-        # A node that is gone cannot be reached: the next worker that starts there clears it.
+        # A node that is gone cannot be reached: the next album there clears it.
         with suppress(RayError, TimeoutError):
             async with asyncio.timeout(_CLEAR_SECONDS):
                 try:
