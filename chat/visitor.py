@@ -11,6 +11,7 @@ visitor: ContextVar[str] = ContextVar("visitor")
 
 _PATH = r"(?<![\w:/.~-])(?:/|[A-Z]:\\)(?:[\w.@+-]+[/\\])+(?:[\w.@+-]*\w)?"
 _HERE = re.compile(r"\b(on|beyond|Checking) this computer\b")
+_MODELS_FOLDER = re.compile(r"(?<!\S)(?:/[\w.@+-]+)+/(?=[\w.@+-]+ (?:on this computer|at \S+ (?:looks|writes|paints)))")
 _COMMAND = re.compile(r"\btalewright (models|library)\b")
 
 
@@ -21,7 +22,7 @@ def has_account() -> bool:
 
 def placed(text: str) -> str:
     """For Talewright's own words, and never for a book."""
-    return _HERE.sub(r"\1 this server", text) if has_account() else text
+    return _HERE.sub(r"\1 this server", _MODELS_FOLDER.sub("", text)) if has_account() else text
 
 
 def explained(cause: str) -> str:

@@ -2,44 +2,40 @@
 import { ask } from "./common.js";
 import { el } from "./dom.js";
 
-const running = new Map();
-const notice = el("div", { id: "tw-lost", role: "alert" });
-const dismiss = el("button", { className: "tw-link", onclick: () => show() }, "Dismiss");
+const files = el("p", {}, "The server was restarted, and no longer has the files below. Remove them and attach them again.");
+const message = el("div", {});
+const dismiss = el("button", { className: "tw-link", onclick: () => (files.remove(), message.remove()) }, "Dismiss");
+const notice = el("div", { id: "tw-lost", role: "alert" }, dismiss);
+const hasFiles = () => document.querySelector("#attachments > *");
 let process;
 
-export function noteStart(conversation, turn) {
-  if (notice.firstChild && !running.has(turn)) show();
-  running.set(turn, { conversation, text: document.querySelector(`#step-${CSS.escape(turn)} .message-content`)?.textContent });
-}
-
-export const noteEnd = (turn) => running.delete(turn);
-
+// It is called before the stored conversation replaces the one on the page.
 export async function noteProcess(now) {
   const moved = process && process !== now;
   process = now;
   if (!moved) return;
-  if (document.querySelector("#attachments > *")) {
-    show(el("p", {}, "The server was restarted, and no longer has the files below. Remove them and attach them again."));
+  if (hasFiles()) dismiss.before(files);
+  const last = [...document.querySelectorAll('[data-step-type="user_message"]')].at(-1);
+  const text = last?.querySelector(".message-content")?.innerText;
+  if (last && !(await isSaved(last.querySelector('[id^="step-"]').id))) {
+    const cause = "The server stopped before it had saved your last message. Please send it again, with any files.";
+    message.replaceChildren(el("p", {}, cause), el("blockquote", { dir: "auto" }, text));
+    notice.prepend(message);
   }
-  for (const [turn, { conversation, text }] of [...running]) {
-    running.delete(turn);
-    const saved = await ask(`/project/thread/${conversation}`).catch(() => null);
-    if (!saved?.steps.some(({ id }) => id === turn)) {
-      const cause = "The server stopped before it had saved your last message. Please send it again, with any files.";
-      show(el("p", {}, cause), text && el("blockquote", { dir: "auto" }, text));
-    }
-  }
+  place();
 }
 
-function show(...parts) {
-  notice.replaceChildren(...parts.filter(Boolean), ...(parts.length ? [dismiss] : []));
-  place();
+async function isSaved(step) {
+  if (!location.pathname.startsWith("/thread/")) return false;
+  const isThere = ({ steps }) => steps.some(({ id }) => `step-${id}` === step);
+  return ask(`/project${location.pathname}`).then(isThere, (error) => error.status !== 404);
 }
 
 // Chainlit builds a new message box for each conversation.
 function place() {
   const composer = document.getElementById("message-composer");
-  if (!notice.firstChild) notice.remove();
+  if (!hasFiles()) files.remove();
+  if (notice.firstChild === dismiss) notice.remove();
   else if (composer && composer.previousSibling !== notice) composer.before(notice);
 }
 

@@ -5,7 +5,6 @@ import { ask } from "./common.js";
 import { Problem, Tool, Working } from "./controls.js";
 import { Files } from "./files.js";
 import { shapeOf } from "./moment.js";
-import { noteEnd, noteStart } from "./moved.js";
 import { openPanel } from "./panel.js";
 import { Photo } from "./photo.js";
 import { h, icon, React } from "./react.js";
@@ -35,7 +34,6 @@ export function Reply({ conversation, turn, status, text, sendUserMessage, ...re
     if (!get(key)) set(key, turn);
     return () => get(key) === turn && set(key, undefined);
   }, [running]);
-  React.useEffect(() => void (running ? noteStart(conversation, turn) : noteEnd(turn)), [running]);
   React.useEffect(() => {
     if (running || recorded.last) requestAnimationFrame(() => document.getElementById(`step-${turn}`)?.scrollIntoView());
   }, [running]);

@@ -169,12 +169,12 @@ def test_chainlit_run_refuses_a_host_that_others_could_reach(tmp_path):
 
 def test_two_chats_share_a_data_folder_and_a_browser_but_not_a_key(chat):
     with started(SERVE, chat.home.parent) as second, chat.client() as client:
-        waiting = client.post("/project/file", files={"file": ("a.jpg", b"bytes")}).json()["id"]
+        client.post("/project/file", files={"file": ("a.jpg", b"bytes")})
         assert client.get(f"{second.origin}/user").status_code == 401
         client.get(second.link)
         assert [client.get(f"{one.origin}/user").status_code for one in (chat, second)] == [200, 200]
         assert second.interrupt() == 0
-        assert [path.read_bytes() for path in chat.home.glob(f"scratch/*/{waiting}")] == [b"bytes"]
+        assert [path.read_bytes() for path in chat.home.glob("scratch/*/upload-*")] == [b"bytes"]
 
 
 def test_the_page_is_served_without_torch_or_the_agent(tmp_path):

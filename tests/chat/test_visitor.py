@@ -5,7 +5,7 @@ import pytest
 from fastapi import FastAPI
 
 from chat.uploads import Uploads
-from chat.visitor import explained, visitor
+from chat.visitor import explained, placed, visitor
 from story.errors import LimitError, NotFoundError
 
 
@@ -18,6 +18,7 @@ async def test_an_error_names_no_path_of_the_server_and_no_terminal(home):
         "Cannot use the server's storage: see the server's storage, a/b/c or http://gpu:80/v1/x."
         " The server's log has the details."
     )
+    assert placed("/srv/models/small on this computer writes") == "small on this server writes"
 
 
 async def test_waiting_uploads_are_bounded_for_each_account(tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """The door of a running server, by HTTP and in Chromium."""
 
+import signal
 from contextlib import closing
 
 import httpx
@@ -111,6 +112,7 @@ def enter(page, password):  # noqa: F811
 
 
 @pytest.mark.browser
+@pytest.mark.skipif("os.name != 'posix'", reason="needs SIGSTOP")
 def test_a_user_signs_in_outlives_the_process_and_signs_out(page, tmp_path):  # noqa: F811
     add(tmp_path / "home", "ana")
     photo = photo_file(tmp_path / "a.jpg", "teal")
@@ -128,14 +130,23 @@ def test_a_user_signs_in_outlives_the_process_and_signs_out(page, tmp_path):  # 
         expect(page.locator(".tw-sent img")).to_have_count(1)
         with page.expect_response("**/project/file?*"):
             page.set_input_files("#upload-button-input", [photo_file(tmp_path / "b.jpg", "gold")])
+        second = page.context.new_page()
+        second.goto(server.origin)
+        expect(button(second, "Commands")).to_be_visible()
+        server.process.send_signal(signal.SIGSTOP)
+        send(second, "Never saved")
         server.process.kill()
         server.process.wait()
 
     with serving(tmp_path, "--port", str(server.port), command=WITH_FAKE) as server:
+        expect(second.locator("#tw-lost blockquote")).to_have_text("Never saved")
+        second.close()
         ended(page, "stopped")
+        expect(page.locator("#tw-lost blockquote")).to_have_count(0)
         expect(page.locator("#tw-lost")).to_contain_text("attach them again")
         send(page, "And this one")
         expect(ended(page, "failed", 2)).to_contain_text("no longer has 1 file")
+        expect(page.locator("#tw-lost")).to_have_count(0)
         send(page, "continue")
         expect(page.locator(".tw-reply").last).to_have_attribute("data-status", "done")
         expect(page.locator(".tw-passage")).to_have_count(1)

@@ -14,7 +14,8 @@ from websockets.exceptions import InvalidStatus
 from store.schema import metadata
 from store.site import Site
 from story.cast import Character
-from tests.chat.doing import photo_file, steering, story_in
+from story.story import Story
+from tests.chat.doing import photo_file, record, steering, story_in
 from tests.fake import FakeModel, FakeModels
 from tests.server.serving import add_accounts, serving
 from tests.shelved import shelve
@@ -156,6 +157,29 @@ def test_every_socket_event_while_her_turn_runs(world, tmp_path):
     assert [word for word in (SECRET, turn, first, "Book", '"book"') if word in json.dumps(his.events)] == []
     assert ("Mine" in json.dumps(hers.events), "dictation" in json.dumps(hers.events)) == (False, False)
     assert len(world.site.store("ana").turns(conversation)) == 2
+
+
+def test_her_recordings_are_limited_and_leave_his_alone(world):
+    with ExitStack() as stack:
+        states = []
+        for person in [world.ana] * 4 + [world.ben]:
+            (tab := stack.enter_context(person.tab())).emit("audio_start")
+            states.append(tab.until(lambda name, _: name == "audio_connection"))
+    assert states == ["on", "on", "on", "off", "on"]
+
+
+def test_a_turn_that_another_replica_held_is_drawn_again_when_it_lets_go(world):
+    def status(thread):
+        return thread["elements"][-1]["props"]["status"]
+
+    store = world.site.store("ana")
+    with ExitStack() as held:
+        held.enter_context(store.turn_lock("elsewhere"))
+        record(store, "elsewhere", "Hello", Story(), status="running")
+        with world.ana.tab("elsewhere") as tab:
+            assert status(dict(tab.events)["resume_thread"]) == "running"
+            held.close()
+            assert status(tab.until(lambda name, _: name == "resume_thread")) == "stopped"
 
 
 def test_her_connection_cannot_be_joined(world):
