@@ -4,10 +4,8 @@ import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from sqlalchemy import select
-
+from store.extras import server_extra
 from store.home import home_folder
-from store.schema import accounts
 from store.site import Site
 from store.store import Store
 from story.errors import NotFoundError, StoreError
@@ -22,10 +20,10 @@ def open_store() -> Iterator[Store]:
     """The local one, or that of the server's account which `TALEWRIGHT_ACCOUNT` names."""
     if name := os.environ.get("TALEWRIGHT_ACCOUNT"):
         with closing(Site.from_environment(home_folder())) as site:
-            with site.database.reading() as connection:
-                if not connection.scalar(select(accounts.c.name).filter_by(name=name)):
-                    raise NotFoundError(f"TALEWRIGHT_ACCOUNT is {name!r}, and the server has no such account.")
-            yield site.store(name)
+            with server_extra():
+                from store.accounts import Accounts
+
+            yield site.store(Accounts(site.database).existing(name))
     elif variable := server_variable():
         raise StoreError(
             f"{variable} is set, so this would act on a server. Set TALEWRIGHT_ACCOUNT to the account to act as, "

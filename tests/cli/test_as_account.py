@@ -22,8 +22,8 @@ def test_import_as_an_account_moves_a_conversation(talewright, saved, postgres_u
     monkeypatch.setenv("TALEWRIGHT_DATABASE_URL", postgres_url)
     assert "Set TALEWRIGHT_ACCOUNT" in talewright("list").cause
     assert {name: one.status for name, one in first_findings(monkeypatch).items()} == {"server": "ok"}
-    monkeypatch.setenv("TALEWRIGHT_ACCOUNT", "ana")
-    assert "no such account" in talewright("import", file).cause
+    monkeypatch.setenv("TALEWRIGHT_ACCOUNT", "Ana")
+    assert "There is no account" in talewright("import", file).cause
     with closing(Site.from_environment(home)) as site:
         with site.database.writing() as connection:
             connection.execute(insert(accounts).values(name="ana", password_hash="", created=""))
