@@ -17,7 +17,9 @@ from story.errors import TalewrightError
 _ADD = "Add one with: talewright accounts add NAME"
 
 
-def serve(host: str, port: int, public: str | None = None, proxies: Sequence[str] = (), metrics_port: int | None = None) -> None:
+def serve(
+    host: str, port: int, public: str | None = None, proxies: Sequence[str] = (), metrics_port: int | None = None
+) -> None:
     """Prints the address, and serves until the process is told to end."""
     given = Address.public(public) if public else None
     with closing(Site.from_environment(home_folder())) as site:

@@ -64,7 +64,10 @@ def _errors(error: BaseException | None) -> list[dict[str, Any]]:
         if (one := pending.pop(0)) is not None:
             frames = [f"{at.f_code.co_filename}:{line} {at.f_code.co_name}" for at, line in walk_tb(one.__traceback__)]
             found.append({"type": type(one).__name__, "frames": frames})
-            pending += [*(one.exceptions if isinstance(one, BaseExceptionGroup) else ()), one.__cause__ or one.__context__]
+            pending += [
+                *(one.exceptions if isinstance(one, BaseExceptionGroup) else ()),
+                one.__cause__ or one.__context__,
+            ]
     return found
 
 

@@ -33,7 +33,9 @@ http {
 def nginx(folder, port, replicas):
     program, openssl = services.program("nginx", "/usr/sbin"), services.program("openssl")
     making = "req -x509 -newkey rsa:2048 -nodes -keyout privkey.pem -out fullchain.pem -subj /CN=test -addext"
-    subprocess.run([openssl, *making.split(), "subjectAltName=IP:127.0.0.1"], cwd=folder, check=True, capture_output=True)
+    subprocess.run(
+        [openssl, *making.split(), "subjectAltName=IP:127.0.0.1"], cwd=folder, check=True, capture_output=True
+    )
     text = (ROOT / "deploy" / "nginx.conf").read_text("utf-8").replace("listen 443", f"listen 127.0.0.1:{port}")
     for ours, given in ((":8001", f":{replicas[0]}"), (":8002", f":{replicas[1]}"), ("/etc/talewright", str(folder))):
         text = text.replace(ours, given)

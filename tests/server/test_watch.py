@@ -96,7 +96,12 @@ def test_no_word_of_a_user_reaches_the_log_or_the_metrics(watched, tmp_path):
     values = dict(line.removeprefix("talewright_").rsplit(" ", 1) for line in metrics.splitlines())
     assert values['logins_total{outcome="refused"}'] == "1.0"
     assert values['http_requests_total{method="GET",route="/stories/{conversation_id}/turns",status="404"}'] == "1.0"
-    for name in ('turns_total{status="failed"}', "model_calls_total", 'model_tokens_total{direction="out"}', "turn_seconds_sum"):
+    for name in (
+        'turns_total{status="failed"}',
+        "model_calls_total",
+        'model_tokens_total{direction="out"}',
+        "turn_seconds_sum",
+    ):
         assert float(values[name]) > 0
 
 
