@@ -161,7 +161,8 @@ class Turns:
 
     async def _await_end(self, tabs: Tabs) -> None:
         try:
-            while tabs in Tabs.known() and tabs not in self._running:
+            # It goes on through a message that is sent here meanwhile, which may well be refused.
+            while tabs in Tabs.known():
                 await asyncio.sleep(_LOOK_SECONDS)
                 with suppress(TalewrightError):
                     if not await self._runs_elsewhere(tabs) and tabs not in self._running:
