@@ -2,6 +2,8 @@
 
 import errno
 import hashlib
+import os
+import threading
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -24,6 +26,8 @@ Keep = Callable[[Photo, Path, bytes], None]
 """Takes a photo, the path of its original (valid during the call only) and its preview JPEG."""
 
 _THREADS = 2
+_decoders = threading.Semaphore(max(_THREADS, os.cpu_count() or 0))
+"""Of all messages together. More would only take memory, and the processor from everybody's other turns."""
 
 
 @dataclass(frozen=True)
@@ -116,7 +120,8 @@ def _read(entry: Source | Rejected, spare: Path, preview: bool) -> _Read | Rejec
         return entry
     try:
         path = entry.on_disk(spare)
-        decoded = decode(path, entry.kind, preview=preview)
+        with _decoders:
+            decoded = decode(path, entry.kind, preview=preview)
         return _Read(entry.name, id_of(path), path, decoded)
     except (PhotoError, OSError) as error:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):

@@ -30,6 +30,8 @@ GRACE_SECONDS = 20
 """For running turns to end in. With the stop that follows, it is under the 30 that Kubernetes allows."""
 _FRESH_SECONDS = 2
 _CHECK_SECONDS = 3
+_IDLE_SECONDS = 75
+"""Longer than a proxy keeps an idle connection. A request that arrives just as the replica closes one is lost."""
 _THREADS = 100
 """A message holds one while its photos are read. With asyncio's own few, every other turn would wait for those."""
 
@@ -45,6 +47,7 @@ def run_watched(
     if metrics_port:
         metrics.serve(metrics_port)
     config = configured(Probes(Counted(app, metrics), readiness), proxies)
+    config.timeout_keep_alive = _IDLE_SECONDS
     log_as_json()  # After uvicorn has set up its own.
     Draining(config, readiness, turns).run([listener])
 

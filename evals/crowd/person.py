@@ -23,7 +23,7 @@ class Person:
 
     async def upload(self, path: Path) -> str:
         form = aiohttp.FormData()
-        form.add_field("file", path.read_bytes(), filename=path.name)
+        form.add_field("file", await asyncio.to_thread(path.read_bytes), filename=path.name)
         return str(json.loads(await self._fetch("POST", f"/project/file?session_id={self._tab}", data=form))["id"])
 
     async def say(self, text: str, files: Sequence[str]) -> dict[str, Any]:
@@ -56,7 +56,7 @@ class Person:
             if frame.data == "2":
                 await self._socket.send_str("3")
             elif isinstance(frame.data, str) and frame.data.startswith("42"):
-                name, data = (*json.loads(frame.data[2:]), None)[:2]
+                name, data = json.loads(frame.data[2:])
                 self._draw(name, data)
                 self._events.put_nowait((name, data))
         self._events.put_nowait(("closed", None))

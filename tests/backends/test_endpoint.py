@@ -320,3 +320,20 @@ async def test_abilities_follow_the_setting_then_the_server(server, entry, pages
     server.pages = {"/v1/models": {"data": [entry]}, **pages}
     can = (await opened(server, **choice)).abilities
     assert (can.context, can.strong, can.images) == expected
+
+
+async def test_a_picture_is_encoded_once_while_it_is_among_the_latest(server, monkeypatch):
+    monkeypatch.setattr("backends.endpoint.model._PICTURES_KEPT", 2)
+    model, loaded = await opened(server), []
+    for colour in ("red", "blue", "red", "gold", "red", "blue"):
+        picture = Picture(colour, lambda colour=colour: loaded.append(colour) or Image.new("RGB", (9, 9), colour))
+        await model.write([Request("Look.", picture)])
+    assert loaded == ["red", "blue", "gold", "blue"]
+    sent = [body["messages"][0]["content"][0] for body in server.chats[1:]]
+    assert [sent.index(one) for one in sent] == [0, 1, 0, 3, 0, 1]
+
+
+async def test_of_a_reply_in_parts_only_the_text_counts(server):
+    parts = [{"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}, {"type": "text", "text": "We"}]
+    model = await opened(server, Stream(" walked.", deltas=[{"content": parts}]))
+    assert (await model.write([STORY]))[0].text == "We walked."
