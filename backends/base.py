@@ -38,6 +38,11 @@ class Picture:
     """A folder for what a model works out from the picture. It is deleted with the photo."""
     load_reduced: Callable[[int], "Image"] | None = None
 
+    @property
+    def own_key(self) -> tuple[Path | None, str]:
+        """For a cache in memory. Each owner has their own folders, so no quick answer tells that another has it."""
+        return self.cache, self.key
+
     def at_least(self, edge: int) -> "Image":
         """As `load`, but it may be reduced as far as that length of its longest side."""
         return self.load_reduced(edge) if self.load_reduced else self.load()

@@ -36,6 +36,8 @@ _ALTERNATIVES = 5
 _VERDICT_TOKENS = 8
 _PICTURES_KEPT = 400
 """Encoded, at some 150 kB each. A telling shows each of its photos several times."""
+_PICTURE_SECONDS = 120
+"""So that a deleted photo does not stay in memory."""
 _LETTERS_A_TOKEN = 10
 """More than any prose has: a reply longer than this allows comes from a server that ignores the cap."""
 _NO_PICTURES = r"(image|vision).*support|support.*(image|vision)|multi.?modal|image input|variant .image_url"
@@ -70,7 +72,7 @@ class EndpointModel:
         self._at_once = choice.at_once or min(told.slots or (FEW if told.queues else MANY), MANY)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._alone = asyncio.Lock()
-        self._encoded: dict[str, str] = {}
+        self._encoded: dict[object, str] = {}
         self._known_context = choice.context or told.context
         if not self._known_context and urlsplit(server.url).hostname == "api.openai.com":
             self._known_context = (self._client.profile or {}).get("max_input_tokens")
@@ -162,8 +164,10 @@ class EndpointModel:
         return [task.result() for task in tasks]
 
     async def _url_of(self, picture: Picture) -> str:
-        url = self._encoded.pop(picture.key, None) or await asyncio.to_thread(data_url, picture)
-        self._encoded[picture.key] = url
+        if not (url := self._encoded.pop(picture.own_key, None)):
+            url = await asyncio.to_thread(data_url, picture)
+            asyncio.get_running_loop().call_later(_PICTURE_SECONDS, self._encoded.pop, picture.own_key, "")
+        self._encoded[picture.own_key] = url
         if len(self._encoded) > _PICTURES_KEPT:
             del self._encoded[next(iter(self._encoded))]
         return url

@@ -48,7 +48,7 @@ class Prefixes:
         return self._texts.get(tokens, lambda: read_text(self._checkpoint.model, self._like, tokens))
 
     def of_picture(self, picture: Picture) -> Prefix:
-        return self._pictures.get(picture.key, lambda: self._from_file_or_picture(picture))
+        return self._pictures.get(picture.own_key, lambda: self._from_file_or_picture(picture))
 
     def _from_file_or_picture(self, picture: Picture) -> Prefix:
         name = sha256(f"{self._identity} {picture.key}".encode()).hexdigest()[:16]

@@ -333,6 +333,15 @@ async def test_a_picture_is_encoded_once_while_it_is_among_the_latest(server, mo
     assert [sent.index(one) for one in sent] == [0, 1, 0, 3, 0, 1]
 
 
+async def test_an_encoded_picture_serves_no_other_owner_and_is_soon_forgotten(server, monkeypatch, tmp_path):
+    model, loaded = await opened(server), []
+    for owner, seconds in [("ana", 600), ("ana", 600), ("ben", 0), ("ben", 0)]:
+        monkeypatch.setattr("backends.endpoint.model._PICTURE_SECONDS", seconds)
+        picture = Picture("same", lambda who=owner: loaded.append(who) or Image.new("RGB", (9, 9)), tmp_path / owner)
+        await model.write([Request("Look.", picture)])
+    assert loaded == ["ana", "ben", "ben"]
+
+
 async def test_of_a_reply_in_parts_only_the_text_counts(server):
     parts = [{"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}, {"type": "text", "text": "We"}]
     model = await opened(server, Stream(" walked.", deltas=[{"content": parts}]))
