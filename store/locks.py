@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from hashlib import sha256
 from math import inf
 from pathlib import Path
@@ -52,7 +52,18 @@ class Locks:
             f"You already have {counted(self._most_turns, 'turn')} running, which is this server's limit. "
             "Wait for one to end, or stop it."
         )
-        return self._any_of([f"place {number}" for number in range(self._most_turns)], 0, busy)
+        return self._any_of(self._places(), 0, busy)
+
+    @contextmanager
+    def all_places(self) -> Iterator[None]:
+        """While it is held, no turn of the owner's runs."""
+        with ExitStack() as held:
+            for name in self._places():
+                held.enter_context(self._any_of([name], 1, "One of its turns is still running."))
+            yield
+
+    def _places(self) -> list[str]:
+        return [f"place {number}" for number in range(self._most_turns or 0)]
 
     def photos(self) -> AbstractContextManager[None]:
         """Keeps a delete from removing a file that another conversation is just taking in."""

@@ -73,7 +73,9 @@ class Site:
         if owner == LOCAL_OWNER:  # Its folder is the whole data folder.
             raise StoreError(f"{owner!r} is no account's name.")
         folder = self._ground.folder(owner)
-        with Locks(self._ground.locks, owner, None).photos():
+        locks = Locks(self._ground.locks, owner, self._ground.most_turns)
+        # A turn that went on would save what the models say of its photos.
+        with locks.all_places(), locks.photos():
             with self.database.of(owner).writing() as connection:
                 for table in metadata.sorted_tables:
                     if "owner" in table.c:

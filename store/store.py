@@ -84,6 +84,7 @@ class Store:
         """From now on the conversation keeps this name, whatever the story's title."""
         with self._database.writing() as connection:
             catalogue.name(connection, self._owned(connection, conversation_id).id, title, by_user=True)
+            self._allowance.check(connection)
 
     def branch(self, conversation_id: str, number: int) -> str:
         """A new conversation that holds turns 1 to `number` of this one, and shares their photos."""

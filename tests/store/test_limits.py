@@ -9,6 +9,7 @@ from PIL import Image
 
 from photos.intake import read_uploads
 from store.archive import export_conversation, import_conversation
+from store.site import Site
 from store.store import Store
 from story.errors import BusyError, LimitError
 from story.photo import Upload
@@ -58,7 +59,7 @@ def test_uploads_at_several_replicas_at_once_do_not_pass_it_together(store_of, p
         assert len(list(filter(None, pool.map(upload, stores, photos)))) == len(photo_folders(stores[0])) == 2
 
 
-def test_the_library_a_shelf_a_branch_and_an_export_count(store, photos):
+def test_the_library_a_shelf_a_branch_a_name_and_an_export_count(store, photos):
     read_uploads([Upload(path, path.name) for path in photos[:2]], store.library.add)
     add_turn(store, "long", "word " * 6000)
     used = store.bytes_used()
@@ -66,6 +67,7 @@ def test_the_library_a_shelf_a_branch_and_an_export_count(store, photos):
         lambda: read_uploads([Upload(photos[2], "third")], store.library.add),
         lambda: store.shelves.add(ShelfBook(id="b", genre="g", title="t"), "", ["A sentence."] * 300, {}),
         lambda: store.branch("long", 1),
+        lambda: store.rename("long", "word " * 60_000),
         lambda: hand_out(store, "long", bytes(300_000)),
     ):
         with pytest.raises(LimitError, match=FULL):
@@ -108,3 +110,13 @@ async def test_running_turns_are_counted_across_replicas(talk, store_of, store):
         with elsewhere.turn_place(), store_of("ben").turn_place(), pytest.raises(BusyError, match="2 turns running"):
             await talk.say("/help")
     assert (await talk.say("/help")).number == 2
+
+
+def test_an_account_is_not_erased_under_a_running_turn(store_of):
+    add_turn(hers := store_of("ana"), "walk", "Hello")
+    with closing(Site.from_environment(hers.home)) as site:
+        with hers.turn_place(), pytest.raises(BusyError, match="still running"):
+            site.erase("ana")
+        assert len(hers.conversations()) == 1
+        site.erase("ana")
+    assert hers.conversations() == []
