@@ -3,6 +3,7 @@
 import asyncio
 import json
 import sys
+import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 from types import SimpleNamespace
@@ -217,6 +218,16 @@ def test_a_file_that_she_gives_him_becomes_a_copy(world, tmp_path):
     copy = world.ben.http.post("/import", files={"file": ("a.talewright", file)}).json()["conversation"]
     assert [person.http.get(f"/stories/{copy}/1").status_code for person in (world.ana, world.ben)] == [404, 200]
     assert of_ana(world) == before
+
+
+def test_a_download_leaves_no_file_however_it_ends(world, tmp_path):
+    address = f"/stories/{told(world, photo_file(tmp_path / 'a.jpg', 'pink'))}/file"
+    for asked, status in [("bytes=0-9", 206), ("bytes=999999999-", 416), ("bytes=999999999-", 416)]:
+        assert world.ana.http.get(address, headers={"Range": asked}).status_code == status
+        deadline = time.monotonic() + 10
+        while list(world.server.home.glob("scratch/*/download-*")):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
 
 
 def test_her_characters_shelves_and_library_are_not_his(world, tmp_path):
