@@ -256,5 +256,14 @@ async def side_by_side(first: Awaitable[_First], second: Awaitable[_Second]) -> 
     return one, other
 
 
+async def to_its_end(work: Callable[[], _First]) -> _First:
+    """In a thread, for a change that may wait on a bucket. A stop waits for it, so that it never outlasts its turn."""
+    task = asyncio.ensure_future(asyncio.to_thread(work))
+    try:
+        return await asyncio.shield(task)
+    finally:
+        await asyncio.wait([task])
+
+
 OnBench = Annotated[Bench, InjectedToolArg]
 """The type of a tool's first argument, which planners do not see."""

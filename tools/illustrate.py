@@ -60,7 +60,7 @@ async def illustrate(
     work.from_library = source == "library" or starter or not bench.can_paint
     work.remarks += ["A book has one look, so it is for every picture."] if look and photos else []
     work.remarks += [await fetch_starter(bench)] if starter else []
-    with trying_pictures(bench):
+    async with trying_pictures(bench):
         bench.change(before.but(look=look or before.look))
         await (own.use_sent(work, pages, sent) if sent and pages else _fill(work, pages))
         changed = await give_look(work, anew=bool(look))

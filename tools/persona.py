@@ -7,7 +7,7 @@ from langchain_core.tools import tool
 from story.cast import Character, Pronoun, Trait
 from story.errors import RequestError
 from story.text import capitalised, listed, mentions
-from tools.bench import Bench, OnBench, Outcome
+from tools.bench import Bench, OnBench, Outcome, to_its_end
 from tools.changes import passages
 from tools.fiction import cards, casting, personas, planning
 from tools.fiction.elements import imagine_one, taken_up, unplotted
@@ -41,7 +41,7 @@ async def persona(
     if max(len(name), len(new_name), len(kind)) > _LONGEST_NAME:
         raise RequestError(f"A name or a kind has at most {_LONGEST_NAME} characters.")
     if action in {"use", "forget", "saved"}:
-        return Outcome(_with_saved(bench, action, name, hero))
+        return Outcome(await _with_saved(bench, action, name, hero))
     if action != "set":
         return Outcome(await _about(bench, action, name, trait))
     if bench.more_to_come and text and not (name or photos or kind or bench.story.fiction.cast):
@@ -131,7 +131,7 @@ async def _about(bench: Bench, action: Action, name: str, trait: Trait | None) -
     if action == "history":
         return personas.history(story, meant)
     if action == "save":
-        bench.store.characters.save(character)
+        await to_its_end(lambda: bench.store.characters.save(character))
         return f'I saved {character.name}. In any conversation, say "use {character.name}".'
     if action == "remove":
         bench.change(unplotted(casting.without_member(story, character)))
@@ -151,14 +151,15 @@ async def _about(bench: Bench, action: Action, name: str, trait: Trait | None) -
     return "\n\n".join(personas.card(bench.story, one) for one in meant)
 
 
-def _with_saved(bench: Bench, action: Action, name: str, hero: bool) -> str:
+async def _with_saved(bench: Bench, action: Action, name: str, hero: bool) -> str:
     saved = bench.store.characters
     names = listed([one.name for one in saved.all()])
     there = f"You have saved {names}." if names else 'You have saved no character yet. "Save Ada" would keep her.'
     if action == "saved" or not name:
         return there
     if action == "forget":
-        return f"I forgot {name}. Conversations keep their copies." if saved.forget(name) else there
+        found = await to_its_end(lambda: saved.forget(name))
+        return f"I forgot {name}. Conversations keep their copies." if found else there
     if bench.story.fiction.named(name):
         return f"{capitalised(name)} is in the story already."
     if not (character := saved.use(name, bench.conversation)):

@@ -28,7 +28,7 @@ _WIDEST = 2
 async def keep_look(bench: Bench) -> None:
     """For after any tool: photos that this turn has brought into the book get its look. No painter is used unasked."""
     if bench.story.look != "original" and unstyled(bench.story).keys() - unstyled(bench.past.story).keys():
-        with trying_pictures(bench):
+        async with trying_pictures(bench):
             await give_look(Work(bench, by_filter=True), anew=False)
 
 

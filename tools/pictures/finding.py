@@ -23,7 +23,7 @@ async def find_pictures(bench: Bench, wants: Sequence[Want], avoid: Set[str]) ->
     source = Painted(bench) if bench.can_paint else Retrieved(bench)
     found: dict[int, Found] = {}
     tried = set(avoid)
-    with trying_pictures(bench) as held:
+    async with trying_pictures(bench) as held:
         for _ in range(source.TRIES):
             waiting = [index for index in range(len(wants)) if index not in found]
             offers = {}

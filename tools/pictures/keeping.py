@@ -1,7 +1,7 @@
 """Making the conversation hold a picture that was painted, styled or found, for only as long as it is of use."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from photos.intake import read_uploads
 from story.errors import ModelError
 from story.photo import Photo, Upload
-from tools.bench import Bench
+from tools.bench import Bench, to_its_end
 
 
 def kept(bench: Bench, file: bytes, name: str) -> Photo:
@@ -23,11 +23,12 @@ def kept(bench: Bench, file: bytes, name: str) -> Photo:
     return intake.photos[0]
 
 
-@contextmanager
-def trying_pictures(bench: Bench) -> Iterator[set[str]]:
+@asynccontextmanager
+async def trying_pictures(bench: Bench) -> AsyncIterator[set[str]]:
     """Of the pictures that are taken in meanwhile, only those stay that are shown or are added to this set."""
     held = bench.store.held_photos(bench.conversation)
     try:
         yield held
     finally:
-        bench.store.keep_only_photos(bench.conversation, held | {picture.id for picture in bench.shown})
+        staying = held | {picture.id for picture in bench.shown}
+        await to_its_end(partial(bench.store.keep_only_photos, bench.conversation, staying))
