@@ -10,7 +10,7 @@ from backends.opening import open_model, open_painter
 from backends.trial import look
 from story.errors import ModelError
 from story.events import Progress
-from story.settings import ModelChoice, Settings, base_url, clean_key
+from story.settings import TRAINED_ROLES, ModelChoice, Settings, base_url, clean_key
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,7 @@ def keeping_the_rest(chosen: Settings, saved: Settings) -> Settings:
         painter=None if dropped else saved.painter,
         listener=saved.listener,
         voice=saved.voice,
+        **{role: getattr(saved, role) for role in TRAINED_ROLES},
         token_ceiling=saved.token_ceiling,
     )
 

@@ -29,7 +29,7 @@ class Item:
     @classmethod
     def book(cls, one: ShelfBook) -> "Item":
         about = f"{one.credit} ({one.genre}, {one.words:,} words)"
-        return cls("book", one.id, one.file, one.title, about, one.model_dump(exclude={"id", "file"}))
+        return cls("book", one.id, one.file, one.title, about, one.model_dump(exclude={"id", "file", "source"}))
 
     @property
     def record(self) -> dict[str, object]:

@@ -27,6 +27,7 @@ COMMANDS = {
     "delete": "Delete a conversation, and the photos that only it uses.",
     "library": "Add, list or remove the pictures and the shelves of books that stories draw on.",
     "models": "Show or choose the models.",
+    "train": "Train a voice, a continuation scorer or a captioner, and compare it with the default.",
     "serve": "Serve the chat to several people, who sign in.",
     "accounts": "Add, list or remove the accounts of the server, or set a password.",
     "doctor": "Check the set-up and say how to mend it. Downloads nothing.",

@@ -13,12 +13,14 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from cli.output import note, one_line
-from story.events import Drafting, Estimate, Progress
+from story.events import Drafting, Estimate, Progress, Timed
+from story.text import roughly
 
 Watcher = Callable[[Progress | Estimate | Drafting], None]
 
 _DRAFTS_SHOWN = 10
 _QUIET_SECONDS = 10
+_TIMED_SECONDS = 30
 
 
 @contextmanager
@@ -36,6 +38,8 @@ def describe(step: Progress) -> str:
         amount = f"{decimal(step.done)} of {decimal(step.total)}" if step.total else decimal(step.done)
     else:
         amount = f"{step.done} of {step.total}" if step.total else ""
+    if isinstance(step, Timed) and step.done < step.total:
+        amount += f", {roughly(step.seconds_left)} left"
     return one_line(f"{step.label}: {amount}" if amount else step.label)
 
 
@@ -56,6 +60,7 @@ class _Lines:
             mark = (event.label, 4 * event.done // event.total if event.total >= 20 else -1)
             last, when = self._last
             slow = 0 < event.total < 20 and event != last and monotonic() - when >= _QUIET_SECONDS
+            slow |= isinstance(event, Timed) and monotonic() - when >= _TIMED_SECONDS
             if slow or mark not in self._seen:
                 self._seen.add(mark)
                 self._last = event, monotonic()

@@ -12,8 +12,8 @@ from unittest.mock import patch
 
 from backends.models import Models
 from evals.books import SPLITS, Case, cases
-from evals.quality.intervals import wilson
 from evals.quality.telling import commit
+from jobs.intervals import wilson
 from store.home import home_folder
 from store.settings import load_settings
 from store.store import Store

@@ -20,7 +20,7 @@ from backends.models import Models
 from evals.books import SPLITS, cases
 from evals.command import positive, report
 from evals.fiction.library import alt_texts, copy_library
-from evals.quality.intervals import wilson
+from jobs.intervals import wilson
 from store.store import Store
 from story.errors import TalewrightError
 from story.settings import Settings

@@ -10,13 +10,13 @@ from pydantic import SecretStr, ValidationError
 from store.atomic import sync_folder
 from store.home import private_folder
 from story.errors import ModelError, StoreError
-from story.settings import LOCAL_ROLES, ROLES, ModelChoice, Settings, base_url
+from story.settings import LOCAL_ROLES, ROLES, TRAINED_ROLES, ModelChoice, Settings, base_url
 
 _FILE = "settings.json"
 _PARTS = ("model", "url", "key", "context", "paid", "at_once")
 _ROLES = (*ROLES, "painter")
 _CEILING = "TALEWRIGHT_TOKEN_CEILING"
-_LOCAL = {role: f"TALEWRIGHT_{role.upper()}_MODEL" for role in LOCAL_ROLES}
+_LOCAL = {role: f"TALEWRIGHT_{role.upper()}_MODEL" for role in (*LOCAL_ROLES, *TRAINED_ROLES)}
 _VARIABLES = (
     "TALEWRIGHT_PROFILE",
     *_LOCAL.values(),
@@ -34,7 +34,7 @@ def load_settings(home: Path) -> Settings:
                 "profile": given.get("TALEWRIGHT_PROFILE", saved.profile).lower(),
                 **{role: _overridden(role, getattr(saved, role), given) for role in _ROLES},
                 **{role: getattr(saved, role) for role in _LOCAL},
-                **{role: {"model": given[variable]} for role, variable in _LOCAL.items() if variable in given},
+                **{role: _local(role, given[variable]) for role, variable in _LOCAL.items() if variable in given},
                 "token_ceiling": given.get(_CEILING, saved.token_ceiling),
             }
         )
@@ -81,6 +81,10 @@ def has_settings(home: Path) -> bool:
 def overrides() -> dict[str, str]:
     """The variables that are set. An empty one counts as unset."""
     return {name: value for name in _VARIABLES if (value := os.environ.get(name, "").strip())}
+
+
+def _local(role: str, name: str) -> object:
+    return None if role in TRAINED_ROLES and name.casefold() == "none" else {"model": name}
 
 
 def _overridden(role: str, saved: ModelChoice | None, variables: dict[str, str]) -> object:

@@ -67,6 +67,12 @@ class Shelves:
             self._advance(connection)
         self._database.erase_log()
 
+    def sentences_of(self, book_id: str) -> list[str]:
+        """In the book's order."""
+        own = select(shelf_sentences.c.text).filter_by(owner=self._owner, book=book_id)
+        with self._database.reading() as connection:
+            return list(connection.scalars(own.order_by(shelf_sentences.c.id)))
+
     def counts(self, genre: str) -> Counter[str]:
         """How often each word comes."""
         total: Counter[str] = Counter()

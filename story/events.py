@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from story.story import Story
-from story.text import counted
+from story.text import counted, roughly
 from story.turn import Turn
 
 
@@ -27,6 +27,13 @@ class Progress:
 
 
 @dataclass(frozen=True)
+class Timed(Progress):
+    """Long work, which knows its pace."""
+
+    seconds_left: float = 0
+
+
+@dataclass(frozen=True)
 class Estimate:
     """How long the passages that are still to be written will take. A later one replaces it."""
 
@@ -37,12 +44,8 @@ class Estimate:
 
     @property
     def text(self) -> str:
-        minutes = round(self.seconds / 60)
-        time = f"about {counted(minutes, 'minute')}" if self.seconds >= 45 else "under a minute"
-        if minutes >= 100:
-            time = f"about {round(minutes / 30) / 2:g} hours"
         basis = "at this machine's pace" if self.measured else "as a rough guess"
-        return f"{counted(self.passages, 'passage')} to write: {time}, {basis}."
+        return f"{counted(self.passages, 'passage')} to write: {roughly(self.seconds)}, {basis}."
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ Role = Literal["vision", "writer"]
 ROLES: tuple[Role, ...] = ("vision", "writer")
 LOCAL_ROLES = ("embedder", "listener", "voice")
 """These are never at an endpoint."""
+TRAINED_ROLES = ("own_voice", "scorer", "captioner")
+"""Each is a folder that `talewright train` made, and is off unless it is set."""
 
 TOKEN_CEILING = 100_000
 LOWEST_CEILING = 1000
@@ -88,6 +90,12 @@ class Settings(Frozen):
     """The Whisper model that takes dictation."""
     voice: ModelChoice | None = None
     """The Piper voice that reads aloud, by its name or its .onnx file."""
+    own_voice: ModelChoice | None = None
+    """An adapter that gives the local writer the voice of a shelf."""
+    scorer: ModelChoice | None = None
+    """Gives the continuation score in the writer's place."""
+    captioner: ModelChoice | None = None
+    """An adapter with which the local vision model captions by the story."""
     token_ceiling: int = Field(default=TOKEN_CEILING, ge=LOWEST_CEILING)
     """For one turn, at paid endpoints."""
 
@@ -96,7 +104,7 @@ class Settings(Frozen):
         roles = {"vision": self.vision, "writer": self.writer, "painter": self.painter}
         return {role: choice for role, choice in roles.items() if choice and choice.charges}
 
-    @field_validator(*LOCAL_ROLES)
+    @field_validator(*LOCAL_ROLES, *TRAINED_ROLES)
     @classmethod
     def _local(cls, choice: ModelChoice | None, role: ValidationInfo) -> ModelChoice | None:
         if choice and choice.url:

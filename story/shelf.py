@@ -1,10 +1,11 @@
 """Books on shelves, and the runs of words by which a copy is known."""
 
 import re
-from collections.abc import Iterator
-from hashlib import blake2b
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b, sha256
 
 from story.base import Frozen
+from story.text import words
 
 RUN = 8
 """So many words in a row make a copy."""
@@ -20,10 +21,16 @@ class ShelfBook(Frozen):
     author: str = ""
     file: str = ""
     words: int = 0
+    source: str = ""
+    """Where its file was when it was added. Training reads it again from there."""
 
     @property
     def credit(self) -> str:
         return f"{self.title}, by {self.author}" if self.author else self.title
+
+
+def book_id(paragraphs: Sequence[str]) -> str:
+    return sha256(" ".join(words("\n".join(paragraphs).lower())).encode()).hexdigest()
 
 
 def genre_of(name: str) -> str:

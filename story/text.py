@@ -87,6 +87,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
+def roughly(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if minutes >= 100:
+        return f"about {round(minutes / 30) / 2:g} hours"
+    return f"about {counted(minutes, 'minute')}" if seconds >= 45 else "under a minute"
+
+
 def edit_ratio(before: str, after: str) -> float:
     """The edit distance in words, over the length of the longer text."""
     return Levenshtein.normalized_distance(before.split(), after.split())

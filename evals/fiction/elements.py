@@ -8,7 +8,7 @@ from evals.fiction import measures
 from evals.fiction.making_elements import ARMS, Imagined
 from evals.fiction.measures import NONE, Matches, shown, shown_draws, shown_mean, table
 from evals.quality.graders import Graders, Vectors
-from evals.quality.intervals import wilson
+from jobs.intervals import wilson
 from story.fiction import Kind
 from story.text import word_count
 from tools.fiction.elements import KINDS

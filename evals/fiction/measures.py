@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evals.quality.graders import Graders, Vectors, unit
-from evals.quality.intervals import clustered
+from jobs.intervals import clustered
 from tools.fiction.likeness import bleu
 
 NONE = "-"

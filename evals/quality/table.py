@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from evals.quality.intervals import clustered, wilson
 from evals.quality.scoring import Scored
+from jobs.intervals import clustered, wilson
 
 SHARE, CHANCE = "share", "chance"
 MEASURES = {

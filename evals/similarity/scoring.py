@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from evals.quality.intervals import clustered
 from evals.similarity.vectors import Matrix
+from jobs.intervals import clustered
 
 
 def scores(alike: Matrix, photos: Sequence[int]) -> tuple[Matrix, Matrix]:

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 from evals.quality import objects, wording
 from evals.quality.baselines import numbered
-from evals.quality.intervals import clustered, wilson
 from evals.quality.inventions import inventions
 from evals.quality.report import marked
 from evals.quality.scoring import continuity, transport
+from jobs.intervals import clustered, wilson
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from hashlib import sha256
+from pathlib import Path
 
 from photos.book_folders import FoundBook
 from photos.books import read_book
@@ -13,7 +13,7 @@ from store.shelves import Shelves
 from story.errors import PhotoError
 from story.events import Progress
 from story.photo import Rejected
-from story.shelf import ShelfBook, genre_of
+from story.shelf import ShelfBook, book_id, genre_of
 from story.text import words
 from tools.bench import Bench
 from tools.borrowing.fitness import borrowable
@@ -61,8 +61,11 @@ def shelve(shelves: Shelves, file: FoundBook, labels: Labels, shelved: Shelved) 
     read = read_book(file.path, file.name)
     text = "\n".join(read.paragraphs)
     own = words(text.lower())
-    book_id = sha256(" ".join(own).encode()).hexdigest()
-    if old := next((book for book in shelves.books() if book.id == book_id), None):
+    known_as, source = book_id(read.paragraphs), str(file.path.absolute())
+    source = source if source.isprintable() else ""
+    if old := next((book for book in shelves.books() if book.id == known_as), None):
+        if source and not (old.source and Path(old.source).exists()):
+            shelves.relabel(old := old.but(source=source))
         if (book := labels.on(old)) != old:
             shelves.relabel(book)
         (shelved.known if book == old else shelved.relabelled).append(book)
@@ -71,6 +74,6 @@ def shelve(shelves: Shelves, file: FoundBook, labels: Labels, shelved: Shelved) 
         raise PhotoError("it has no whole sentence of prose")
     genre = genre_of(file.folder) or UNSORTED
     book = labels.on(
-        ShelfBook(id=book_id, genre=genre, title=read.title, author=read.author, file=file.name, words=len(own))
-    )
+        ShelfBook(id=known_as, genre=genre, title=read.title, author=read.author, file=file.name, words=len(own))
+    ).but(source=source)
     (shelved.new if shelves.add(book, text, sentences, Counter(own)) else shelved.known).append(book)
