@@ -6,13 +6,12 @@ from contextlib import closing, contextmanager
 
 from store.extras import server_extra
 from store.home import home_folder
-from store.site import Site
+from store.site import STORAGE_VARIABLES, Site
 from store.store import Store
 from story.errors import NotFoundError, StoreError
 from story.turn import Conversation
 
 _NAMED = 5
-_SERVER_VARIABLES = ("TALEWRIGHT_DATABASE_URL", "TALEWRIGHT_BUCKET", "TALEWRIGHT_PHOTOS")
 
 
 @contextmanager
@@ -36,7 +35,7 @@ def open_store() -> Iterator[Store]:
 
 def server_variable() -> str | None:
     """The first that is set, of those that say where a server keeps its data."""
-    return next(filter(os.environ.get, _SERVER_VARIABLES), None)
+    return next(filter(os.environ.get, STORAGE_VARIABLES), None)
 
 
 def find(store: Store, start: str) -> Conversation:

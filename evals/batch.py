@@ -4,19 +4,16 @@ import argparse
 import json
 import os
 import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from evals.command import positive, report, say
+from evals.command import TALEWRIGHT, positive, report, say
 from evals.delays.replies import Replies
 from evals.delays.server import MODEL, DelayedEndpoint
 from evals.delays.telling import album
 from evals.ray_nodes import MEMBER, two_nodes
 from story.errors import TalewrightError
-
-TALEWRIGHT = (sys.executable, "-P", "-c", "import sys; from cli.main import main; sys.exit(main())")
 
 
 def environment(home: Path, url: str) -> dict[str, str]:

@@ -10,11 +10,25 @@ from pydantic import SecretStr
 from story.errors import TalewrightError
 from story.settings import ModelChoice
 
+TALEWRIGHT = (sys.executable, "-P", "-c", "import sys; from cli.main import main; sys.exit(main())")
+
 
 def positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError("give a whole number from 1")
     return int(text)
+
+
+def add_systems(parser: argparse.ArgumentParser, known: Sequence[str]) -> None:
+    listed = ", ".join(known)
+
+    def systems(text: str) -> list[str]:
+        names = {name.strip() for name in text.split(",")}
+        if unknown := names - set(known):
+            raise argparse.ArgumentTypeError(f"there is no system {min(unknown)!a}; choose from {listed}")
+        return [system for system in known if system in names]
+
+    parser.add_argument("--systems", type=systems, default=known, metavar="A,B", help=f"of {listed} (default: all)")
 
 
 def choice(text: str, role: str) -> ModelChoice:

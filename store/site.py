@@ -21,6 +21,8 @@ from store.store import Store
 from story.errors import StoreError
 from story.turn import LOCAL_OWNER
 
+STORAGE_VARIABLES = ("TALEWRIGHT_DATABASE_URL", "TALEWRIGHT_BUCKET", "TALEWRIGHT_PHOTOS")
+"""They say where a server keeps its data."""
 _OPEN_STORES = 200
 """Each may hold the search indexes of a library and of shelves in memory."""
 

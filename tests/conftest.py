@@ -8,6 +8,7 @@ from PIL import ExifTags, Image
 from store.store import Store
 from tests import services
 from tests.fake import FakeModel, FakeModels
+from tests.mock_endpoint import MockEndpoint
 from tests.told import tell_known
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
@@ -35,6 +36,12 @@ def home(tmp_path_factory, monkeypatch):
 def store(home):
     with closing(Store(home)) as opened:
         yield opened
+
+
+@pytest.fixture
+def server():
+    with MockEndpoint() as endpoint:
+        yield endpoint
 
 
 @pytest.fixture(scope="session")

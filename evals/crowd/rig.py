@@ -14,14 +14,15 @@ from secrets import token_hex
 import psutil
 from sqlalchemy import text
 
+from evals.command import TALEWRIGHT
 from evals.delays.server import MODEL
 from store.accounts import Accounts
-from store.site import Site
+from store.site import STORAGE_VARIABLES, Site
 from story.errors import TalewrightError
 from story.settings import ROLES
 
-_SERVE = ("-c", "from cli.main import main; raise SystemExit(main())", "serve", "--port", "0")
-_STORAGE = ("TALEWRIGHT_DATABASE_URL", "TALEWRIGHT_BUCKET", "TALEWRIGHT_PHOTOS")
+_SERVE = (*TALEWRIGHT, "serve", "--port", "0")
+_ENDPOINT = (sys.executable, "-m", "evals.crowd.endpoint")
 _QUIET_SECONDS = 0.5
 _QUIET_SHARE = 0.05
 
@@ -85,9 +86,11 @@ def rigged(folder: Path, replicas: int, delay: float, at_once: int) -> Iterator[
     with closing(Site.from_environment(home)) as site, ExitStack() as stack:
         rig = Rig(site, f"crowd-{token_hex(4)}")
         stack.callback(rig.remove_accounts)
-        variables = {n: value for n, value in os.environ.items() if n in _STORAGE or not n.startswith("TALEWRIGHT_")}
+        variables = {
+            n: value for n, value in os.environ.items() if n in STORAGE_VARIABLES or not n.startswith("TALEWRIGHT_")
+        }
         variables |= {"TALEWRIGHT_HOME": str(home), "HF_HUB_OFFLINE": "1", "PGAPPNAME": rig.run}
-        _, rig.endpoint = stack.enter_context(_started(("-m", "evals.crowd.endpoint", str(delay)), variables, folder))
+        _, rig.endpoint = stack.enter_context(_started((*_ENDPOINT, str(delay)), variables, folder))
         for part, value in (("model", MODEL), ("url", rig.endpoint), ("at_once", at_once)):
             variables |= {f"TALEWRIGHT_{role}_{part}".upper(): str(value) for role in ROLES}
         for _ in range(replicas):
@@ -98,9 +101,9 @@ def rigged(folder: Path, replicas: int, delay: float, at_once: int) -> Iterator[
 
 
 @contextmanager
-def _started(words: tuple[str, ...], variables: dict[str, str], folder: Path) -> Iterator[tuple[int, str]]:
+def _started(command: tuple[str, ...], variables: dict[str, str], folder: Path) -> Iterator[tuple[int, str]]:
     """The process's id, and the address in its first line."""
-    command, log = [sys.executable, *words], folder / "log"
+    log = folder / "log"
     with (
         log.open("ab") as errors,
         subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, stderr=errors, encoding="utf-8") as process,

@@ -14,7 +14,7 @@ from time import perf_counter, sleep
 import httpx
 from playwright.sync_api import Page, sync_playwright
 
-from evals.features.setup import TALEWRIGHT
+from evals.command import TALEWRIGHT
 from story.errors import TalewrightError
 
 _LONGEST_SECONDS = 1800

@@ -1,7 +1,6 @@
 """What every measurement is given, and where it puts its row."""
 
 import os
-import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +11,6 @@ from store.home import home_folder
 from store.settings import save_settings, saved_settings
 from store.store import Store
 
-TALEWRIGHT = (sys.executable, "-P", "-c", "import sys; from cli.main import main; sys.exit(main())")
 HEADING = "| Feature | Where | Seconds | Note |\n|---|---|---|---|"
 
 

@@ -9,8 +9,9 @@ from statistics import median
 from tempfile import TemporaryFile
 from time import perf_counter
 
+from evals.command import TALEWRIGHT
 from evals.features import requests
-from evals.features.setup import TALEWRIGHT, Setup, row
+from evals.features.setup import Setup, row
 from evals.features.staging import CONVERSATIONS, LONG, SHORT, TURNS
 from story.edition import ENDINGS
 from story.errors import TalewrightError

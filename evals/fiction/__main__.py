@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from backends.models import Models
-from evals.command import choice, need_another, positive, report, say
+from evals.command import add_systems, choice, need_another, positive, report, say
 from evals.fiction import elements, stories
 from evals.fiction.library import alt_texts
 from evals.fiction.making_elements import Imagined, describe, imagine_all
@@ -46,16 +46,9 @@ def _parser() -> argparse.ArgumentParser:
     whole.set_defaults(act=_stories)
     add = whole.add_argument
     add("--words", type=_words, default=USUAL_WORDS, metavar="W", help=f"for each story (default: {USUAL_WORDS})")
-    add("--systems", type=_systems, default=SYSTEMS, metavar="A,B", help=f"of {', '.join(SYSTEMS)} (default: all)")
+    add_systems(whole, SYSTEMS)
     add("--judge", default="none", metavar="MODEL[@URL]", help="for persona relevance (default: none)")
     return parser
-
-
-def _systems(text: str) -> list[str]:
-    names = {name.strip() for name in text.split(",")}
-    if unknown := names - set(SYSTEMS):
-        raise argparse.ArgumentTypeError(f"there is no system {min(unknown)!a}; choose from {', '.join(SYSTEMS)}")
-    return [system for system in SYSTEMS if system in names]
 
 
 def _words(text: str) -> int:

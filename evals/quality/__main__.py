@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from backends.models import Models
-from evals.command import choice, need_another, positive, report, say
+from evals.command import add_systems, choice, need_another, positive, report, say
 from evals.quality import controls
 from evals.quality.albums import SPLITS, Album, labelled_albums, real_albums
 from evals.quality.graders import LIKELIHOOD, MEANING, NAMES, Clip, Graders
@@ -28,7 +28,7 @@ def _parser() -> argparse.ArgumentParser:
     add("data", type=Path, metavar="DATA", help="a folder with labelled/ or albums/ in it")
     add("--out", type=Path, required=True, metavar="DIR", help="for the report, and for what a later run can reuse")
     add("--split", choices=SPLITS, default="tune", help="which half of the labelled photos (default: tune)")
-    add("--systems", type=_systems, default=SYSTEMS, metavar="A,B", help=f"of {', '.join(SYSTEMS)} (default: all)")
+    add_systems(parser, SYSTEMS)
     add("--judge", default=DEFAULT_JUDGE, metavar="MODEL[@URL]", help=f"or none (default: {DEFAULT_JUDGE})")
     add("--matcher", metavar="ARCHITECTURE:WEIGHTS", help="an open_clip model, for the earth mover's distance")
     add("--writer", metavar="MODEL[@URL]", help="in place of the writer in your settings")
@@ -37,13 +37,6 @@ def _parser() -> argparse.ArgumentParser:
     add("--real", choices=("default", "all", "none"), default="default", help="which systems tell the real albums")
     add("--score-only", action="store_true", help="write nothing: score the latest saved stories, of any commit")
     return parser
-
-
-def _systems(text: str) -> list[str]:
-    names = {name.strip() for name in text.split(",")}
-    if unknown := names - set(SYSTEMS):
-        raise argparse.ArgumentTypeError(f"there is no system {min(unknown)!a}; choose from {', '.join(SYSTEMS)}")
-    return [system for system in SYSTEMS if system in names]
 
 
 def _stories(args: argparse.Namespace, albums: Sequence[Album], judge: ModelChoice | None) -> list[Told]:

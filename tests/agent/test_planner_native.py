@@ -7,18 +7,12 @@ from backends.models import Models
 from story.settings import ModelChoice, Settings
 from story.story import Passage
 from tests.agent.planned import STORY, agrees, bench_for, planned, written
-from tests.mock_endpoint import Failure, MockEndpoint, Stream, calling, prompt_of
+from tests.mock_endpoint import Failure, Stream, calling, prompt_of
 from tools.registry import TOOLS
 
 REQUEST = "make the church bit shorter"
 BY_RULE = "revise 2 length=shorter"
 LOCK = ("arrange", {"action": "lock", "photos": [4]})
-
-
-@pytest.fixture
-def server():
-    with MockEndpoint() as mock:
-        yield mock
 
 
 @pytest.fixture

@@ -21,12 +21,6 @@ KEY = "sk-very-secret-0123456789"
 STORY = Request("Tell a story.")
 
 
-@pytest.fixture
-def server():
-    with MockEndpoint() as server:
-        yield server
-
-
 async def opened(server, answer=None, **choice):
     model = await connect(ModelChoice(model=server.model, url=server.url, **choice))
     if answer is not None:

@@ -9,17 +9,11 @@ from backends.endpoint.model import connect
 from backends.trial import PICTURE
 from story.errors import ModelError
 from story.settings import ModelChoice
-from tests.mock_endpoint import Failure, MockEndpoint, Stream, calling
+from tests.mock_endpoint import Failure, Stream, calling
 
 STORY = Request("Tell a story.")
 LONG = Request("word " * 600)
 TOOLS = ({"type": "function", "function": {"name": "undo", "parameters": {}}},)
-
-
-@pytest.fixture
-def server():
-    with MockEndpoint() as server:
-        yield server
 
 
 def opened(server, **choice):

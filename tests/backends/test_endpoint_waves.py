@@ -51,12 +51,6 @@ async def waves(monkeypatch):
     task.cancel()
 
 
-@pytest.fixture
-def server():
-    with MockEndpoint() as server:
-        yield server
-
-
 @pytest.mark.parametrize(
     ("drafts", "probabilities", "expected"), [("pass", True, 6), ("one fails", False, 8), ("never settle", True, 10)]
 )

@@ -13,17 +13,11 @@ from backends.models import Download, Models
 from story.errors import ModelError
 from story.events import Progress
 from story.settings import ModelChoice, Settings
-from tests.mock_endpoint import Failure, MockEndpoint, has_picture, text_only
+from tests.mock_endpoint import Failure, has_picture, text_only
 
 PROSE = "We walked along the shore until the light went out of the sky."
 REMOTE = ModelChoice(model="far", url="https://models.example")
 NEARBY = ModelChoice(model="near", url="localhost:9")
-
-
-@pytest.fixture
-def server():
-    with MockEndpoint() as server:
-        yield server
 
 
 @pytest.fixture

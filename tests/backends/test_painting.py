@@ -25,12 +25,6 @@ KEY = "sk-for-the-painter"
 
 
 @pytest.fixture
-def server():
-    with MockEndpoint() as server:
-        yield server
-
-
-@pytest.fixture
 def bench_with(store):
     def make(seed=1, **choice):
         events = []

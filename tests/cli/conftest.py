@@ -45,6 +45,12 @@ def talewright(home, models, monkeypatch, capfd):
 
 
 @pytest.fixture
+def library(talewright, models, monkeypatch):
+    monkeypatch.setattr("cli.library_bench.WithoutWriter", lambda settings, home: models)
+    return lambda *words: talewright("library", *words)
+
+
+@pytest.fixture
 def saved(store):
     """Puts a conversation of one turn in the store."""
 

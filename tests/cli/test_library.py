@@ -43,12 +43,6 @@ BOOK = {
 }
 
 
-@pytest.fixture
-def library(talewright, models, monkeypatch):
-    monkeypatch.setattr("cli.library_bench.WithoutWriter", lambda settings, home: models)
-    return lambda *words: talewright("library", *words)
-
-
 @pytest.fixture(autouse=True)
 def source(monkeypatch):
     """Stands in for the starter library's host, in every test here."""

@@ -15,12 +15,6 @@ KEY = "sk-secret"
 
 
 @pytest.fixture
-def server():
-    with MockEndpoint() as server:
-        yield server
-
-
-@pytest.fixture
 def command(tmp_path, monkeypatch, capfd):
     for name in overrides():
         monkeypatch.delenv(name)

@@ -9,12 +9,6 @@ from tests.shelved import CASES, TALES, epub_of, from_gutenberg, text_of
 
 
 @pytest.fixture
-def library(talewright, models, monkeypatch):
-    monkeypatch.setattr("cli.library_bench.WithoutWriter", lambda settings, home: models)
-    return lambda *words: talewright("library", *words)
-
-
-@pytest.fixture
 def books(tmp_path):
     folder = tmp_path / "books"
     for name, data in {

@@ -14,7 +14,8 @@ import pytest
 from pydantic import SecretStr
 from pypdf import PdfReader
 
-from evals.batch import TALEWRIGHT, environment
+from evals.batch import environment
+from evals.command import TALEWRIGHT
 from evals.delays.replies import Replies
 from evals.delays.server import MODEL, DelayedEndpoint
 from evals.ray_nodes import two_nodes

@@ -12,9 +12,9 @@ from pathlib import Path
 import httpx
 from websockets.sync.client import connect
 
+from evals.command import TALEWRIGHT
 from tests.chat.running import environment
 
-TALEWRIGHT = [sys.executable, "-P", "-c", "from cli.main import main; raise SystemExit(main())"]
 WITH_FAKE = [sys.executable, "-P", str(Path(__file__).parents[1] / "chat" / "with_fake.py")]
 """The command, with the scripted model. Files in the server's `place` steer it."""
 PASSWORD = "a long enough password"
