@@ -97,7 +97,7 @@ class Reply:
     calls: tuple[tuple[str, str], ...] = ()
     """The name and the arguments of each function that it called. The arguments ought to be JSON."""
     by_token: tuple[float, ...] = ()
-    """The log-probability of each of its tokens. Only from `Model.read`."""
+    """The log-probability of each of its tokens. Only from `Model.read`; see also `Tuned.diverge`."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +139,13 @@ class Model(Protocol):
         A second text has the same tokens after any first, so it brings its own leading space. A first text may be
         empty, is read once for all its pairs, and loses its start where the context is too small.
         """
+
+
+class Tuned(Model, Protocol):
+    """A local model with an adapter."""
+
+    async def diverge(self, pairs: Sequence[tuple[str, str]]) -> list[Reply]:
+        """As `read`, but for each token the KL divergence, in nats, of the tuned from the plain prediction."""
 
 
 class Embedder(Protocol):

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 from backends import profiles
-from backends.base import Embedder, Model
-from backends.opening import open_embedder, open_listener, open_model, open_painter
+from backends.base import Embedder, Model, Tuned
+from backends.opening import open_embedder, open_listener, open_model, open_painter, open_tuned
 from backends.painting import Painter
 from backends.shared import SharedLoad
 from backends.speech import Listener
@@ -44,6 +45,7 @@ class Models:
         self._record = home / "self-test.json"
         self._profile = {"small": profiles.SMALL, "large": profiles.LARGE}.get(settings.profile)
         self._opened: dict[ModelChoice, Model] = {}
+        self._tuned: dict[str, tuple[list[int], Tuned]] = {}
         self._vectors = home / "vectors"
         self._roles = SharedLoad(self._load)
         self._embedder = SharedLoad(self._load_embedder)
@@ -54,6 +56,23 @@ class Models:
     async def load(self, on_progress: Callable[[Progress], None] | None = None) -> Roles:
         """Callers share one load, which outlives a cancelled caller. After a failure, the next call tries again."""
         return await self._roles.get(on_progress)
+
+    async def tuned(
+        self, role: Literal["own_voice", "captioner"], on_progress: Callable[[Progress], None] | None = None
+    ) -> Tuned | None:
+        """The writer or the vision model with that adapter, if one is set. One that was trained anew is read anew."""
+        if not (adapter := getattr(self.settings, role)):
+            return None
+        plays, what = ("writer", "writer") if role == "own_voice" else ("vision", "vision model")
+        if (choice := getattr(self.settings, plays)) and choice.url:
+            raise ModelError(
+                f"The adapter in {adapter.model} needs a {what} on this computer, and yours is {_named(choice)}."
+            )
+        model = getattr(await self.load(on_progress), plays)
+        folder, saved = _files(adapter)
+        if role not in self._tuned or self._tuned[role][0] != saved:
+            self._tuned[role] = saved, await open_tuned(model, folder)
+        return self._tuned[role][1]
 
     async def embedder(self, on_progress: Callable[[Progress], None] | None = None) -> Embedder:
         """Shared as `load` is, and loads neither the vision model nor the writer."""
@@ -194,6 +213,15 @@ class Models:
         except (OSError, ValueError):
             return None
         return tested if tested.model == profiles.LARGE_MODEL else None
+
+
+def _files(adapter: ModelChoice) -> tuple[Path, list[int]]:
+    """Its folder, and when its files were saved."""
+    folder = Path(adapter.model).expanduser()
+    try:
+        return folder, [path.stat().st_mtime_ns for path in sorted(folder.glob("adapter_*"))]
+    except OSError:
+        return folder, []  # Reading it will tell what is wrong.
 
 
 def _accelerator_memory() -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, TypeVar
 
-from backends.base import Embedder, Model
+from backends.base import Embedder, Model, Tuned
 from backends.painting import Painter
 from backends.relay import relayed
 from backends.speech import Listener
@@ -34,6 +34,14 @@ async def open_model(choice: ModelChoice, report: Callable[[Progress], None]) ->
 
     relay = relayed(report)
     return await in_background(lambda: _open_local(choice, relay))
+
+
+async def open_tuned(model: Model, folder: Path) -> Tuned:
+    from backends.local.model import LocalModel
+
+    if not isinstance(model, LocalModel):
+        raise ModelError(f"{model.name} does not run on this computer, so it cannot take the adapter in {folder}.")
+    return await model.tuned(folder)
 
 
 async def open_embedder(choice: ModelChoice, cache: Path, report: Callable[[Progress], None]) -> Embedder:

@@ -104,6 +104,10 @@ class FakeModel:
             replies.append(Reply(text, likelihood=each if size else None, tokens_in=tokens, by_token=(each,) * size))
         return replies
 
+    async def diverge(self, pairs):
+        """A text diverges by what it would gain."""
+        return await self.read([("-", text) for _, text in pairs])
+
     async def _receive(self, requests):
         assert all(self.room(request) >= 0 for request in requests)
         assert self.abilities.priming or not any(request.primer for request in requests)
@@ -181,10 +185,17 @@ class FakeModels:
         self.loads = 0
         self.fake_embedder = FakeEmbedder()
         self.embedder_loads = 0
+        self.adapted = {}
+        """By role, the model with its adapter, or the error that opening it raises."""
 
     async def load(self, on_progress=None):
         self.loads += 1
         return self.roles
+
+    async def tuned(self, role, on_progress=None):
+        if isinstance(model := self.adapted.get(role), Exception):
+            raise model
+        return model
 
     async def embedder(self, on_progress=None):
         self.embedder_loads += 1

@@ -31,6 +31,7 @@ _CONTEXT = 4096
 class Checkpoint:
     def __init__(self, folder: Path, name: str) -> None:
         transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        self.folder, self.name = folder, name
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
         language = config.get_text_config()
         kinds = set(getattr(language, "layer_types", None) or ())
@@ -51,12 +52,13 @@ class Checkpoint:
         self.eight_bit = int8.available(self.device)
         self.kept_type = torch.float16 if self.eight_bit and self.dtype == torch.float32 else self.dtype
         """For attention states that would take much memory. Beside 8-bit products, 16 bits lose nothing."""
-        self.model = (AutoModelForImageTextToText if self.sees else AutoModelForCausalLM).from_pretrained(
-            folder,
-            trust_remote_code=False,
-            dtype="auto" if self.eight_bit else self.dtype,
-            attn_implementation={"text_config": ATTENTION} if self.sees else ATTENTION,
-        )
+        self.model = self.stock("auto" if self.eight_bit else self.dtype)
+        self.linears = {
+            name: (layer.out_features, layer.in_features)
+            for name, layer in self.model.named_modules()
+            if isinstance(layer, torch.nn.Linear)
+        }
+        """The shapes of its linear layers, by the names that they have in the stock model."""
         self.parameters: int = self.model.num_parameters()
         if self.eight_bit:
             int8.convert(self.model, folder, self.dtype)
@@ -68,6 +70,15 @@ class Checkpoint:
         self._stop = self.tokens(".")
         self.opening: list[int] = list(self._tokenizer.encode("\n"))
         """Stands before plain text, so that its first token follows something. Some tokenizers add a start token."""
+
+    def stock(self, dtype: torch.dtype | str) -> Any:
+        """The model as transformers has it. In the type "auto", its weights are only mapped."""
+        return (AutoModelForImageTextToText if self.sees else AutoModelForCausalLM).from_pretrained(
+            self.folder,
+            trust_remote_code=False,
+            dtype=dtype,
+            attn_implementation={"text_config": ATTENTION} if self.sees else ATTENTION,
+        )
 
     def tokens(self, text: str) -> list[int]:
         """For any thread. That holds while no call pads or truncates, which would change the shared tokenizer."""

@@ -12,7 +12,7 @@ from backends.local.checkpoint import Checkpoint
 from backends.local.hardware import release_memory
 from backends.local.pen import Pen
 from backends.local.prefixes import Prefixes
-from backends.local.reading import read_texts
+from backends.local.reading import Switch, read_texts
 from backends.local.tree import PASS_TOKENS, Branch, Prefix, Tree, read_prefix
 from backends.local.worker import Cancelled
 
@@ -67,8 +67,8 @@ class Engine:
         return verdicts
 
     @torch.inference_mode()
-    def read(self, pairs: Sequence[tuple[str, str]], cancel: Event) -> list[Reply]:
-        return read_texts(self._checkpoint, self._tree, pairs, cancel)
+    def read(self, pairs: Sequence[tuple[str, str]], cancel: Event, tuned: Switch | None = None) -> list[Reply]:
+        return read_texts(self._checkpoint, self._tree, pairs, cancel, tuned)
 
     def _tree(self, size: int) -> Tree:
         """Compact states must be widened at every step, so only a tree that needs them has them."""

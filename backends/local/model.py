@@ -2,14 +2,18 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from copy import copy
 from pathlib import Path
 from threading import Event
 from typing import TypeVar
 
 from backends.base import Abilities, OnText, Reply, Request, Verdict
+from backends.local.adapter import Adapter
 from backends.local.checkpoint import Checkpoint
 from backends.local.engine import Engine
 from backends.local.hardware import release_memory, reuse_memory
+from backends.local.reading import Switch
 from backends.local.worker import on_worker
 from story.errors import ModelError
 
@@ -24,9 +28,9 @@ class LocalModel:
         self.name = name
         self._checkpoint = Checkpoint(folder, name)
         weights = [(path.name, path.stat().st_mtime_ns) for path in sorted(folder.glob("*.safetensors"))]
-        self._engine = Engine(
-            self._checkpoint, f"{folder} {weights} {self._checkpoint.dtype} {self._checkpoint.kept_type}"
-        )
+        self._identity = f"{folder} {weights} {self._checkpoint.dtype} {self._checkpoint.kept_type}"
+        self._engine = Engine(self._checkpoint, self._identity)
+        self._applied: Switch = nullcontext
         self.abilities = Abilities(
             context=self._checkpoint.context,
             images=self._checkpoint.sees,
@@ -38,6 +42,23 @@ class LocalModel:
         )
         release_memory()
         reuse_memory()
+
+    @property
+    def checkpoint(self) -> Checkpoint:
+        return self._checkpoint
+
+    async def tuned(self, folder: Path) -> "LocalModel":
+        """The same weights with the LoRA adapter in the folder. It has its own name, and keeps its own states."""
+
+        def build() -> LocalModel:
+            tuned = copy(self)
+            adapter = Adapter(folder, self._checkpoint)
+            tuned._applied = adapter.applied
+            tuned._engine = Engine(self._checkpoint, f"{self._identity} {adapter.digest}")
+            tuned.name = f"{self._checkpoint.name} (tuned {adapter.digest[:8]})"
+            return tuned
+
+        return await on_worker(self.name, build)
 
     def count_tokens(self, text: str) -> int:
         return len(self._checkpoint.tokens(text))
@@ -68,13 +89,24 @@ class LocalModel:
         cancel = Event()
         return await self._run((), lambda: self._engine.read(pairs, cancel), cancel)
 
-    async def _run(self, requests: Sequence[Request], work: Callable[[], _Result], cancel: Event) -> _Result:
+    async def diverge(self, pairs: Sequence[tuple[str, str]]) -> list[Reply]:
+        cancel = Event()
+        return await self._run((), lambda: self._engine.read(pairs, cancel, self._applied), cancel, plain=True)
+
+    async def _run(
+        self, requests: Sequence[Request], work: Callable[[], _Result], cancel: Event, plain: bool = False
+    ) -> _Result:
         for request in requests:
             if request.picture and not self.abilities.images:
                 raise ModelError(f"{self.name} reads text only, so it cannot look at photos. Choose a vision model.")
             if self.room(request) < 0:
                 raise ModelError(f"The request does not fit the {self.abilities.context} tokens of {self.name}.")
+
+        def adapted() -> _Result:
+            with nullcontext() if plain else self._applied():
+                return work()
+
         try:
-            return await on_worker(self.name, work)
+            return await on_worker(self.name, adapted)
         finally:
             cancel.set()

@@ -176,3 +176,13 @@ class Stock:
             given,
             len(tokens),
         )
+
+
+def adapter(folder, base, targets="all-linear", seed=0, **settings):
+    """A random one, made and saved by PEFT."""
+    import peft
+
+    torch.manual_seed(seed)
+    config = peft.LoraConfig(**{"r": 4, "lora_alpha": 6, "init_lora_weights": False} | settings, target_modules=targets)
+    peft.get_peft_model(Stock(base).model, config).save_pretrained(folder, save_embedding_layers=False)
+    return folder
