@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from hashlib import sha256
 from random import Random
 from time import perf_counter
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from langchain_core.tools import InjectedToolArg
 
-from backends.base import Embedder, Model, OnText, Picture, Reply, Request, Verdict
+from backends.base import Embedder, Model, OnText, Picture, Reply, Request, Tuned, Verdict
 from backends.classifier import Classifier, open_classifier
 from backends.models import Models, Roles
 from backends.painting import Painter
+from backends.scoring import Scorer
 from photos.preview import open_preview
 from store.store import Store
 from story.edition import Handout
@@ -97,11 +98,21 @@ class Bench:
         if all(one.id != picture.id for one in self.shown):
             self.shown += (picture,)
 
+    def notify(self, *notices: str) -> None:
+        """Each is said once, at the end of the reply."""
+        self.notices = tuple(dict.fromkeys((*self.notices, *notices)))
+
     async def roles(self) -> Roles:
         roles = await self._untimed(self._models.load(self.emit))
-        self.notices = roles.notices
+        self.notify(*roles.notices)
         self._paid = [getattr(roles, role) for role in ROLES if role in self._models.settings.paid()]
         return roles
+
+    async def tuned(self, role: Literal["own_voice", "captioner"]) -> Tuned | None:
+        return await self._untimed(self._models.tuned(role, self.emit))
+
+    async def scorer(self) -> Scorer:
+        return await self._untimed(self._models.scorer(self.emit))
 
     async def embedder(self) -> Embedder:
         return await self._untimed(self._models.embedder(self.emit))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from backends.base import Model, Picture, Request
 from photos.preview import is_blank
+from story.errors import ModelError
 from story.photo import Photo
 from story.story import Caption
 from story.text import is_whole, listed, sentences, word_count, words
@@ -76,19 +77,16 @@ async def look_again(bench: Bench, passages: Sequence[tuple[Photo, str]]) -> lis
     """What each photo shows of the things in its passage. It adds to the caption, unless the user wrote that."""
     if not passages:
         return []
-    vision = (await bench.roles()).vision
+    vision, captioner = (await bench.roles()).vision, await _captioner(bench)
+    model = captioner or vision
     captions = dict(bench.story.captions)
     requests = []
     for photo, passage in passages:
-        known = heads(captions[photo.id].text)
-        focus = listed([f"the {head}" for head in ([h for h in heads(passage) if h in known] or known)[:2]])
-        how = Request(
-            picture=bench.picture(photo),
-            max_tokens=200 if vision.abilities.strong else 48,
-            enough=None if vision.abilities.strong else lambda text: is_whole(text) and word_count(text) > 20,
-        )
-        requests.append(ask(vision, "recaption", how, passage=passage, focus=focus))
-    replies = await bench.write(vision, requests)
+        how, caption = Request(picture=bench.picture(photo), max_tokens=200), captions[photo.id].text
+        # A trained captioner has never been without a story, so the caption stands in for a missing passage.
+        story = passage or caption
+        requests.append(trained_look(model, how, story) if captioner else _guided_look(model, how, passage, caption))
+    replies = await bench.write(model, requests)
     texts = [[request.primer + reply.text] for request, reply in zip(requests, replies, strict=True)]
     found = await checked(bench, [(photo, text) for (photo, _), text in zip(passages, texts, strict=True)])
     for (photo, _), text in zip(passages, found, strict=True):
@@ -96,6 +94,28 @@ async def look_again(bench: Bench, passages: Sequence[tuple[Photo, str]]) -> lis
             captions[photo.id] = Caption(text=" ".join(distinct(sentences(f"{old.text} {text}"))[:_MOST_NOTES]))
     bench.change(bench.story.but(captions=captions))
     return found
+
+
+async def _captioner(bench: Bench) -> Model | None:
+    """One that no longer fits the vision model is no reason to lose a story."""
+    try:
+        return await bench.tuned("captioner")
+    except ModelError as error:
+        bench.notify(f"The trained captioner was not used. {error}")
+        return None
+
+
+def trained_look(model: Model, how: Request, passage: str) -> Request:
+    """What a captioner is asked, in its training and ever after."""
+    return ask(model, "trained_caption", how, passage=" ".join(passage.split()))
+
+
+def _guided_look(vision: Model, how: Request, passage: str, caption: str) -> Request:
+    known = heads(caption)
+    focus = listed([f"the {head}" for head in ([h for h in heads(passage) if h in known] or known)[:2]])
+    if not vision.abilities.strong:
+        how = replace(how, max_tokens=48, enough=lambda text: is_whole(text) and word_count(text) > 20)
+    return ask(vision, "recaption", how, passage=passage, focus=focus)
 
 
 async def checked(bench: Bench, described: Sequence[tuple[Photo, Sequence[str]]]) -> list[str]:

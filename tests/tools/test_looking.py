@@ -1,5 +1,8 @@
 import pytest
 
+from prompts.render import render
+from story.errors import ModelError
+from tests.fake import FakeModel
 from tools.language.things import things
 from tools.notes import notes, tied, without
 
@@ -87,3 +90,24 @@ async def test_a_wrong_colour_can_open_a_note(talk, album, fake):
     caption = next(iter(talk.story.captions.values())).text.lower()
     assert "flowers" in caption
     assert "red flowers" not in caption
+
+
+async def test_a_trained_captioner_is_shown_the_passage_and_is_checked(talk, album, fake):
+    await talk.say("", album)
+    captioner = talk.models.adapted["captioner"] = FakeModel("tuned")
+    captioner.script["ask"] = ["A yellow kite with a giraffe."]
+    fake.absent, before = {"giraffe"}, len(fake.asked("recaption"))
+    turn = await talk.say("Look again at photo 2")
+    (request,) = captioner.requests
+    assert (request.prompt, request.primer) == (render("trained_caption", passage=talk.texts[1]).user, "")
+    assert len(fake.asked("recaption")) == before
+    assert "yellow kite" in turn.reply
+    assert "giraffe" not in turn.reply
+
+
+async def test_a_captioner_that_does_not_fit_is_named_and_done_without(talk, album):
+    await talk.say("", album)
+    talk.models.adapted["captioner"] = ModelError("It was trained for another model.")
+    turn = await talk.say("Look again at photo 2")
+    assert "moss" in turn.reply
+    assert turn.reply.count("The trained captioner was not used. It was trained for another model.") == 1
