@@ -9,8 +9,9 @@ from urllib.parse import urlsplit
 
 from backends import profiles
 from backends.base import Embedder, Model, Tuned
-from backends.opening import open_embedder, open_listener, open_model, open_painter, open_tuned
+from backends.opening import open_embedder, open_listener, open_model, open_painter, open_scorer, open_tuned
 from backends.painting import Painter
+from backends.scoring import Scorer
 from backends.shared import SharedLoad
 from backends.speech import Listener
 from backends.threads import in_background
@@ -51,11 +52,19 @@ class Models:
         self._embedder = SharedLoad(self._load_embedder)
         self._painter = SharedLoad(self._load_painter)
         self._listener = SharedLoad(self._load_listener)
+        self._scorer = SharedLoad(self._load_scorer)
         self._report = self._roles.report
 
     async def load(self, on_progress: Callable[[Progress], None] | None = None) -> Roles:
         """Callers share one load, which outlives a cancelled caller. After a failure, the next call tries again."""
         return await self._roles.get(on_progress)
+
+    async def writer(self, on_progress: Callable[[Progress], None]) -> Model:
+        """Without the vision model, for a caller that has these models to itself."""
+        if self._undecided():
+            await self._decide()
+        choice = self.choices()[1]
+        return self._opened.get(choice) or await open_model(choice, on_progress)
 
     async def tuned(
         self, role: Literal["own_voice", "captioner"], on_progress: Callable[[Progress], None] | None = None
@@ -85,6 +94,10 @@ class Models:
     async def listener(self, on_progress: Callable[[Progress], None] | None = None) -> Listener:
         """Shared as `load` is, and loads no other model."""
         return await self._listener.get(on_progress)
+
+    async def scorer(self, on_progress: Callable[[Progress], None] | None = None) -> Scorer:
+        """Shared as `load` is, and loads no other model."""
+        return await self._scorer.get(on_progress)
 
     async def tool_caller(self, on_progress: Callable[[Progress], None] | None = None) -> Model | None:
         """The writer, if it can call tools. Only one at an endpoint can, so this loads nothing on this computer."""
@@ -160,6 +173,11 @@ class Models:
 
     async def _load_listener(self) -> Listener:
         return await open_listener(self.listener_choice(), self._listener.report)
+
+    async def _load_scorer(self) -> Scorer:
+        if not self.settings.scorer:
+            raise ModelError("No scorer is chosen. Train one with: talewright train continuation SHELF")
+        return await open_scorer(Path(self.settings.scorer.model).expanduser(), self._scorer.report)
 
     async def _load_painter(self) -> Painter:
         if not self.settings.painter:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from backends.base import Embedder, Model, Tuned
 from backends.painting import Painter
 from backends.relay import relayed
+from backends.scoring import Scorer, read_record
 from backends.speech import Listener
 from backends.threads import in_background
 from story.errors import ModelError
@@ -42,6 +43,14 @@ async def open_tuned(model: Model, folder: Path) -> Tuned:
     if not isinstance(model, LocalModel):
         raise ModelError(f"{model.name} does not run on this computer, so it cannot take the adapter in {folder}.")
     return await model.tuned(folder)
+
+
+async def open_scorer(folder: Path, report: Callable[[Progress], None]) -> Scorer:
+    record = read_record(folder)
+    base = await open_model(ModelChoice(model=record.base), report)
+    from backends.local.scorer import LocalScorer  # Only now, when torch has been imported off the event loop.
+
+    return LocalScorer(base, await open_tuned(base, folder), record.weights)
 
 
 async def open_embedder(choice: ModelChoice, cache: Path, report: Callable[[Progress], None]) -> Embedder:

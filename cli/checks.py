@@ -23,7 +23,7 @@ from store.home import home_folder, private_folder
 from store.settings import load_settings
 from store.site import Site
 from story.errors import NewerError
-from story.settings import ROLES, ModelChoice
+from story.settings import ROLES, TRAINED_ROLES, ModelChoice
 
 SPARE_BYTES = 500 * 10**6
 """Room for an album."""
@@ -72,6 +72,10 @@ def examine() -> Iterator[tuple[str, Finding]]:
     if painter := models.settings.painter:
         look = partial(_endpoint, painter) if painter.url else partial(_local, painter, models, paints=True)
         yield from _check("painter", look, "`talewright models --painter` chooses another, or none.")
+    for name in TRAINED_ROLES:
+        if trained := getattr(models.settings, name):
+            off = f"Train it again, or switch it off: `talewright models --role {name} --model none`."
+            yield from _check(name, partial(_trained, name, Path(trained.model).expanduser(), models), off)
 
 
 def _check(name: str, look: Callable[[], Finding], advice: str) -> Generator[tuple[str, Finding], None, bool]:
@@ -175,6 +179,21 @@ def _local(choice: ModelChoice, models: Models, paints: bool = False) -> Finding
     # It is on disk or names a folder, so this only looks.
     folder = fetch(choice.model, lambda _: None, DIFFUSERS if paints else TRANSFORMERS)
     return Finding("ok", f"{choice.model} is in {folder}")
+
+
+def _trained(role: str, folder: Path, models: Models) -> Finding:
+    from backends.hub import first_missing
+    from backends.scoring import read_record
+
+    if lacking := first_missing(folder, "adapter_config.json", "adapter_model.safetensors"):
+        return Finding("failed", f"{folder} lacks {lacking}." if folder.is_dir() else f"There is no folder {folder}.")
+    if role == "scorer":
+        return Finding("ok", f"{folder}, on {read_record(folder).base}")
+    vision, writer = models.choices()
+    adapted = writer if role == "own_voice" else vision
+    if adapted.url:
+        return Finding("note", f"{folder} is not used: {adapted.model} is at an endpoint.", _CHOOSE)
+    return Finding("ok", f"{folder}, on {adapted.model}")
 
 
 def _voice(models: Models) -> Finding:

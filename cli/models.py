@@ -25,6 +25,7 @@ from story.settings import (
     LOWEST_CEILING,
     MOST_AT_ONCE,
     ROLES,
+    TRAINED_ROLES,
     ModelChoice,
     Settings,
     base_url,
@@ -32,6 +33,13 @@ from story.settings import (
     on_this_computer,
 )
 from story.text import listed
+
+_LOCAL = (*LOCAL_ROLES, *TRAINED_ROLES)
+_TRAINED_FOR = {
+    "own_voice": '"Write it in my voice" uses',
+    "scorer": "The continuation score comes from",
+    "captioner": "Captions that follow the story come from",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,8 +53,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--ask-key", action="store_true", help="read its key from the terminal or standard input")
     parser.add_argument(
         "--role",
-        choices=(*ROLES, "painter", *LOCAL_ROLES),
-        help="change this role only; writer keeps the photos from the model; listener takes dictation",
+        choices=(*ROLES, "painter", *_LOCAL),
+        help="change this role only; writer keeps the photos from the model; listener takes dictation;"
+        " the last three take a folder from `talewright train`, or --model none",
     )
     parser.add_argument("--profile", choices=("auto", "small", "large"), help="the local models")
     parser.add_argument("--context", type=_tokens(256), metavar="N", help="tokens that the endpoint takes in one call")
@@ -66,6 +75,8 @@ def run(args: argparse.Namespace) -> int:
     home = home_folder()
     if args.painter is not None:
         _spell_out_painter(args)
+    if args.role in TRAINED_ROLES and (args.model or "").casefold() == "none":
+        args.local, args.model = True, None
     changes = bool(args.local or args.model is not None or args.profile or args.ceiling or _properties(args))
     _check(args, changes)
     with open_output(args.json) as output:
@@ -123,7 +134,7 @@ def _check(args: argparse.Namespace, changes: bool) -> None:
         (args.url is not None and not args.list and args.model is None, "--url needs --model NAME, or --list."),
         (changes and (args.show or args.list), "--show and --list change nothing, so they take no settings."),
         (
-            args.role in LOCAL_ROLES and args.url is not None,
+            args.role in _LOCAL and args.url is not None,
             f"The {args.role} runs on this computer, so it takes no --url.",
         ),
         (args.role and not changes, "--role needs --model, --local, --context, --at-once, --strong or --paid."),
@@ -146,7 +157,7 @@ def _from_flags(args: argparse.Namespace, home: Path) -> Settings:
     roles = (args.role,) if args.role else ROLES
     if args.local:
         return settings.but(**dict.fromkeys(roles))
-    if args.model is not None and args.role in LOCAL_ROLES:
+    if args.model is not None and args.role in _LOCAL:
         settings = settings.but(**{args.role: _choice(args, home)})
         with watching() as show:
             asyncio.run(_try_local(args.role, Models(settings, home), show))
@@ -181,6 +192,10 @@ async def _try_local(role: str, models: Models, show: Watcher) -> None:
         await (await models.embedder(show)).embed(["Make it shorter."])
     elif role == "listener":
         await models.listener(show)
+    elif role == "scorer":
+        await models.scorer(show)
+    elif role in TRAINED_ROLES:
+        await models.tuned("own_voice" if role == "own_voice" else "captioner", show)
     else:
         async with speaking(await open_voice(models.voice_choice().model, show)) as speaker:
             await speaker.say("1, 2, 3.")
@@ -192,6 +207,8 @@ def _choice(args: argparse.Namespace, home: Path) -> ModelChoice:
         return choice.but(key=_key(args, home))
     # Saved in full, so that it is found from any folder.
     path = Path(choice.model)
+    if args.role in TRAINED_ROLES and not (path := path.expanduser()).is_dir():
+        raise TalewrightError(f"There is no folder {choice.model}. `talewright train` makes one.")
     if args.role == "voice":
         # Not resolved: in the hub's cache, a voice is a link to a file of another name.
         return choice.but(model=str(path.absolute())) if path.is_file() else choice
@@ -285,14 +302,16 @@ def _show(home: Path, output: Output) -> None:
         size = f" ({decimal(download.size)})" if download.size else ""
         lines.append(f"{download.model}{size} will be downloaded when it is first needed.")
     settings = models.settings
+    trained = {role: getattr(settings, role) for role in TRAINED_ROLES}
+    lines += [f"{_TRAINED_FOR[role]} {one.model} (--role {role})." for role, one in trained.items() if one]
     if paid := list(settings.paid()):
         lines.append(f"Taken to be paid: {listed(paid)}. A turn's ceiling is {settings.token_ceiling:,} tokens.")
     if variables:
         lines.append(f"The environment overrides what is saved: {', '.join(variables)}.")
-    choices = (*models.choices(), settings.painter, models.embedder_choice(), listener, voice)
+    choices = (*models.choices(), settings.painter, models.embedder_choice(), listener, voice, *trained.values())
     roles: dict[str, object] = {
         role: choice and choice.model_dump(exclude={"key"}) | {"has_key": bool(choice.key), "paid": choice.charges}
-        for role, choice in zip((*ROLES, "painter", *LOCAL_ROLES), choices, strict=True)
+        for role, choice in zip((*ROLES, "painter", *_LOCAL), choices, strict=True)
     }
     record = {
         "profile": settings.profile,

@@ -1,4 +1,4 @@
-"""How often the continuation score prefers the true next paragraph of a book to a misplaced one."""
+"""How often the default continuation score prefers the true next paragraph of a book to a misplaced one."""
 
 import argparse
 import asyncio
@@ -11,9 +11,10 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from backends.models import Models
-from evals.books import SPLITS, Case, cases
+from evals.books import SPLITS, cases
 from evals.quality.telling import commit
 from jobs.intervals import wilson
+from jobs.training.pairs import KINDS, Case, Scores, wins
 from store.home import home_folder
 from store.settings import load_settings
 from store.store import Store
@@ -22,15 +23,7 @@ from story.text import words
 from tools.bench import Bench
 from tools.continuation import THRESHOLD, continuation_scores
 
-_KINDS = ("anywhere", "nearby", "hard")
 _CONTENT_LETTERS = 4
-
-Scores = dict[str, float]
-"""Of one case: for "true", and each kind of misplaced paragraph that it has."""
-
-
-def _texts(case: Case) -> dict[str, str]:
-    return {"true": case.true, **case.misplaced}
 
 
 def overlap(case: Case) -> Scores:
@@ -40,21 +33,20 @@ def overlap(case: Case) -> Scores:
         return {word for word in words(text.lower()) if len(word) >= _CONTENT_LETTERS}
 
     known = content(case.before)
-    return {kind: len(content(text) & known) / max(1, len(content(text))) for kind, text in _texts(case).items()}
+    return {kind: len(content(text) & known) / max(1, len(content(text))) for kind, text in case.texts.items()}
 
 
 async def scored(bench: Bench, case: Case) -> Scores:
-    texts = _texts(case)
+    texts = case.texts
     return dict(zip(texts, await continuation_scores(bench, [(case.before, t) for t in texts.values()]), strict=True))
 
 
 def table(scores: Sequence[Scores], control: Sequence[Scores]) -> str:
     def right(found: Sequence[Scores], kind: str) -> str:
-        """A tie is half right."""
-        return _share([(one["true"] > one[kind]) + (one["true"] == one[kind]) / 2 for one in found if kind in one])
+        return _share([win for one in found for win in wins(one, [kind])])
 
     lines = [f"| Paragraph | Pairs | Score right | Word overlap right | Over {THRESHOLD} |", "|---|---|---|---|---|"]
-    for kind in ("true", *_KINDS):
+    for kind in ("true", *KINDS):
         if passed := [one[kind] > THRESHOLD for one in scores if kind in one]:
             versus = ("", "") if kind == "true" else (right(scores, kind), right(control, kind))
             lines.append(f"| {' | '.join([kind, str(len(passed)), *versus, _share(passed)])} |")
@@ -95,10 +87,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     args = parser.parse_args(argv)
     if args.pairs < 1:
         parser.error("--pairs must be at least 1.")
-    if not (chosen := cases(args.books, args.split, args.pairs, args.seed)):
-        parser.error(f"There are no books with enough paragraphs in the {args.split} half of {args.books}.")
     try:
-        models = Models(load_settings(home_folder()), home_folder())
+        if not (chosen := cases(args.books, args.split, args.pairs, args.seed)):
+            parser.error(f"There are no books with enough paragraphs in the {args.split} half of {args.books}.")
+        models = Models(load_settings(home_folder()).but(scorer=None), home_folder())
         with TemporaryDirectory() as folder, closing(Store(Path(folder))) as store:
             print(asyncio.run(measure(Bench(store, models, lambda _: None, lambda _: None), chosen, args.judge)))
     except TalewrightError as error:

@@ -21,6 +21,7 @@ from evals.books import SPLITS, cases
 from evals.command import positive, report
 from evals.fiction.library import alt_texts, copy_library
 from jobs.intervals import wilson
+from jobs.training.books import in_folder
 from store.store import Store
 from story.errors import TalewrightError
 from story.settings import Settings
@@ -98,7 +99,7 @@ async def measure(store: Store, options: argparse.Namespace) -> str:
     told = fables(options.fables.read_text("utf-8", errors="replace"))
     if not titles or not told:
         raise TalewrightError("That needs a library of pictures with titles, and a book of fables with titles.")
-    tales = {path.stem for path in options.fables.parent.iterdir()}
+    tales = {book.title for book in in_folder(options.fables.parent, lambda _: None)}
     lines = [f"{len(known)} pictures, {len(told)} fables."]
     for half, split in enumerate(SPLITS):
         others = [one.before for one in cases(options.books, split, 4 * options.others, 0) if one.book not in tales]

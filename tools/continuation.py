@@ -1,18 +1,22 @@
 """The continuation score: how surely one text goes on from another."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from math import exp
 from statistics import fmean
 
 from backends.base import Model, Reply, Request
+from backends.scoring import Scorer
 from tools.asking import ask, clipped
 from tools.bench import Bench
 
 THRESHOLD = 0.5
-"""Even odds. CCI's 0.1, for its trained scorer, would pass most misplaced paragraphs on this scale."""
+"""Even odds, for a trained scorer too. CCI's 0.1 would pass most misplaced paragraphs on this scale."""
 _BEFORE_CHARACTERS = 850
 _TEXT_CHARACTERS = 150
 """More tells a true continuation no better."""
+_SCORER_CHARACTERS = 260
+"""A trained scorer has learnt how far to trust the later words."""
 _MOST_GAIN = 3.0
 """Nats a token, either way, so that one rare name does not decide."""
 _SLOPE, _EVEN_GAIN = 4.3, 0.64
@@ -21,16 +25,38 @@ _SLOPE, _EVEN_GAIN = 4.3, 0.64
 
 async def continuation_scores(bench: Bench, pairs: Sequence[tuple[str, str]]) -> list[float]:
     """For each text before and text that may follow it, from 0 to 1. All take one round trip."""
+    if bench.settings.scorer:
+        return await trained_scores(bench, await bench.scorer(), pairs)
     writer = (await bench.roles()).writer
-    seams = [(_end(before), clipped(text.strip(), _TEXT_CHARACTERS)) for before, text in pairs]
-    asked = [seam for seam in dict.fromkeys(seams) if seam[1]]
     score = _by_likelihood if writer.abilities.reading else _by_judge
-    scores = dict(zip(asked, await score(bench, writer, asked) if asked else [], strict=True))
+    return await _once_each(partial(score, bench, writer), [_seam(*pair, _TEXT_CHARACTERS) for pair in pairs])
+
+
+async def trained_scores(bench: Bench, scorer: Scorer, pairs: Sequence[tuple[str, str]]) -> list[float]:
+    async def score(seams: Sequence[tuple[str, str]]) -> list[float]:
+        after = await scorer.tuned.read([(f"{before}\n", text) for before, text in seams])
+        alone = await scorer.plain.read([("", text) for _, text in seams])
+        bench.meter.count([*after, *alone])
+        return list(map(scorer.probability, after, alone))
+
+    return await _once_each(score, [scorer_seam(*pair) for pair in pairs])
+
+
+def scorer_seam(before: str, text: str) -> tuple[str, str]:
+    return _seam(before, text, _SCORER_CHARACTERS)
+
+
+def _seam(before: str, text: str, characters: int) -> tuple[str, str]:
+    return clipped(before.strip()[::-1], _BEFORE_CHARACTERS)[::-1], clipped(text.strip(), characters)
+
+
+async def _once_each(
+    score: Callable[[Sequence[tuple[str, str]]], Awaitable[list[float]]], seams: Sequence[tuple[str, str]]
+) -> list[float]:
+    """A blank text gets 0."""
+    asked = [seam for seam in dict.fromkeys(seams) if seam[1]]
+    scores = dict(zip(asked, await score(asked) if asked else [], strict=True))
     return [scores.get(seam, 0.0) for seam in seams]
-
-
-def _end(text: str) -> str:
-    return clipped(text.strip()[::-1], _BEFORE_CHARACTERS)[::-1]
 
 
 async def gains(bench: Bench, writer: Model, seams: Sequence[tuple[str, str]]) -> list[float]:

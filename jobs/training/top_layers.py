@@ -59,6 +59,9 @@ class TopLayers(nn.Module):
         for weight in model.parameters():
             weight.data = weight.data.to(checkpoint.device, torch.float32 if weight.requires_grad else self._type)
         self.to(checkpoint.device)
+        with torch.inference_mode():
+            ids = torch.tensor([checkpoint.opening], device=checkpoint.device)
+            self._any_prefix = read_prefix(checkpoint.model, {"input_ids": ids})
 
     def examples(
         self, texts: Sequence[tuple[Sequence[int], Sequence[int]]], picture: dict[str, Tensor] | None = None
@@ -67,8 +70,7 @@ class TopLayers(nn.Module):
         model, runs = self._checkpoint.model, [[*prompt, *answer[:-1]] for prompt, answer in texts]
         with torch.inference_mode():
             with self._listening(stop=False) as before:
-                start = picture or {"input_ids": torch.tensor([runs[0][:1]], device=self._checkpoint.device)}
-                prefix = read_prefix(model, start)
+                prefix = read_prefix(model, picture) if picture else self._any_prefix
             tree = Tree(model, prefix.states, prefix.tokens + sum(map(len, runs)))
             tip = tree.plant(prefix) if picture else tree.root
             with self._listening(stop=True) as heard:
@@ -83,17 +85,19 @@ class TopLayers(nn.Module):
 
     def loss(self, batch: Sequence[Example]) -> Tensor:
         """The mean over the tokens of the answers."""
-        total = torch.zeros((), device=self._checkpoint.device)
-        for example in batch:
-            self._given.states = example.states[None].to(total.device, self._type)
-            logits = self.tuned(
-                inputs_embeds=self._given.states,
-                position_ids=example.positions.to(total.device),
-                logits_to_keep=len(example.answer),
-                use_cache=False,
-            ).logits[0]
-            total += nn.functional.cross_entropy(logits.float(), example.answer.to(total.device), reduction="sum")
-        return total / sum(len(example.answer) for example in batch)
+        return -torch.cat([self.likelihoods(example) for example in batch]).mean()
+
+    def likelihoods(self, example: Example) -> Tensor:
+        """The log-probability of each token of the answer."""
+        on = self._checkpoint.device
+        self._given.states = example.states[None].to(on, self._type)
+        logits = self.tuned(
+            inputs_embeds=self._given.states,
+            position_ids=example.positions.to(on),
+            logits_to_keep=len(example.answer),
+            use_cache=False,
+        ).logits[0]
+        return -nn.functional.cross_entropy(logits.float(), example.answer.to(on), reduction="none")
 
     def save(self, folder: Path) -> None:
         """As PEFT and `LocalModel.tuned` read it."""
