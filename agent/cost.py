@@ -114,7 +114,7 @@ def _album(call: ToolCall, story: Story, passages: int) -> Counter[str]:
             return Counter(suggestion=10 if call.args.get("best") else 3)
         case "borrow" if call.args.get("collage"):
             return Counter(look=sum(photo.id not in story.captions for photo in story.photos if not photo.is_page))
-        case "borrow" if not call.args.get("stop"):
+        case "borrow" if not (call.args.get("stop") or call.args.get("later")):
             return Counter(rewrite=named or passages)
     return Counter()
 

@@ -30,6 +30,10 @@ class Person(Frozen):
     """How the user picks them out in the photos: "in yellow"."""
 
 
+OWN_VOICE = "Own voice"
+"""In place of a brief's shelf. No genre has a capital."""
+
+
 class Brief(Frozen):
     """The user's standing wishes."""
 
@@ -58,7 +62,11 @@ class Brief(Frozen):
     all_shown: bool = False
     """No photo is to be left out."""
     shelf: str = ""
-    """The genre of the books whose style the writer is shown."""
+    """The genre of the books whose style the writer is shown, or `OWN_VOICE` for the trained adapter."""
+
+    @property
+    def genre(self) -> str:
+        return "" if self.shelf == OWN_VOICE else self.shelf
 
 
 class Fact(Frozen):

@@ -74,7 +74,7 @@ def _shelves(bench: Bench) -> str:
     if not books:
         return 'There are no shelves yet. Add books with "talewright library add PATH --genre NAME".'
     shelves = [f"{genre} ({counted(count, 'book')})" for genre, count in books.items()]
-    following = f" I am following {bench.story.brief.shelf}." if bench.story.brief.shelf else ""
+    following = f" I am following {bench.story.brief.genre}." if bench.story.brief.genre else ""
     return f"Your shelves: {listed(shelves)}.{following}"
 
 

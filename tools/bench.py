@@ -25,8 +25,8 @@ from story.illustration import following
 from story.photo import Document, Photo
 from story.rating import Rating
 from story.settings import ROLES, Role, Settings
-from story.story import Story
-from story.turn import Choice, Step
+from story.story import OWN_VOICE, Story
+from story.turn import LOCAL_OWNER, Choice, Step
 from tools.asking import ask
 from tools.language.things import CONDITIONS, Thing
 from tools.meter import Meter
@@ -108,8 +108,29 @@ class Bench:
         self._paid = [getattr(roles, role) for role in ROLES if role in self._models.settings.paid()]
         return roles
 
+    @property
+    def is_shared(self) -> bool:
+        """The turn is an account's on a server."""
+        return self.store.owner != LOCAL_OWNER
+
     async def tuned(self, role: Literal["own_voice", "captioner"]) -> Tuned | None:
+        """A voice is made of one person's writing, so no account of a server has it."""
+        if role == "own_voice" and self.is_shared:
+            return None
         return await self._untimed(self._models.tuned(role, self.emit))
+
+    async def teller(self) -> Model:
+        """Who writes the story's own text. Plans, titles and verdicts are always the plain writer's."""
+        writer = (await self.roles()).writer
+        if self.story.brief.shelf != OWN_VOICE:
+            return writer
+        try:
+            tuned, why = await self.tuned("own_voice"), "No trained voice is switched on here."
+        except ModelError as error:
+            tuned, why = None, str(error)
+        if not tuned:
+            self.notify(f'{why} So I wrote without your voice. Say "stop using my voice" to hear no more of it.')
+        return tuned or writer
 
     async def scorer(self) -> Scorer:
         return await self._untimed(self._models.scorer(self.emit))

@@ -1,8 +1,9 @@
-"""Writing passages again, with a shelf's sentences as examples of style."""
+"""Writing passages again, with a shelf's sentences as examples of style or in the user's trained voice."""
 
 from collections.abc import Sequence
 
 from story.photo import Photo
+from story.story import OWN_VOICE
 from story.text import sentences
 from tools.bench import Bench
 from tools.revising.composing import NOT_CHECKED, afresh, composed, with_users_words
@@ -12,6 +13,9 @@ from tools.revising.revision import Job, Scope, revised
 async def in_style(bench: Bench, photos: Sequence[Photo], genre: str) -> str:
     bench.change(bench.story.but(brief=bench.story.brief.but(shelf=genre)))
     report = await revised(bench, Scope(photos, named=False), _write)
+    if genre == OWN_VOICE:
+        done = report.told("I rewrote {} in your voice.")
+        return f"{done} What I write from now on is in {'it too' if report.changed else 'your voice'}.".strip()
     done = report.told(f"I rewrote {{}}, with sentences from the {genre} shelf as examples of style.")
     return f"{done} What I write from now on follows {'it too' if report.changed else f'the {genre} shelf'}.".strip()
 

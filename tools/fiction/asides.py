@@ -62,7 +62,7 @@ def chosen(candidates: Sequence[Candidate]) -> Candidate | None:
 
 async def offered(bench: Bench, photo: Photo, text: str, each: int | None = None) -> tuple[Candidate, ...]:
     """For the scene that reads `text`, the best first."""
-    writer = (await bench.roles()).writer
+    writer = await bench.teller()
     story = bench.story
     before = split_for_aside(story, photo.id, text)[0]
     lines = await _written(bench, writer, photo, before, each or (2 if writer.abilities.batching else 1))

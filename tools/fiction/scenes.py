@@ -40,7 +40,7 @@ _FULL_SENTENCE = 11
 
 async def write_scenes(bench: Bench, works: Sequence[SceneWork]) -> None:
     """Brings each work to its length in sentences that pass, as far as the round limit allows."""
-    writer = (await bench.roles()).writer
+    writer = await bench.teller()
     for work in works:
         work.samples = " ".join(await examples(bench, work.photo, work.brief))
     # A small model does not end a story unless it is started on the last sentence.

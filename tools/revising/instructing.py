@@ -47,7 +47,7 @@ async def instructed(
 async def _try(
     bench: Bench, jobs: Sequence[Job], instruction: Callable[[Job], str], reached: Callable[[Job, str], bool]
 ) -> list[Job]:
-    writer = (await bench.roles()).writer
+    writer = await bench.teller()
     bench.emit(Progress("Revising"))
     requests = [
         ask(

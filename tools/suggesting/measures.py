@@ -1,10 +1,12 @@
 """FairyTailor's six measures, and its ranking at each sentence end."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from statistics import fmean
 from typing import TYPE_CHECKING
 
+from story.errors import ModelError
 from story.story import SOMBRE, Story
 from story.text import sentences, words
 from tools.asking import clipped
@@ -37,7 +39,9 @@ async def best_of(
     primed: dict[str, float] = {}
     for end in range(1, max(map(len, left), default=0) + 1):
         said = {one: one[:end] for one in left}
-        primed |= await _gains(bench, samples, [text for own in said.values() for text in own if text not in primed])
+        primed |= await _tale_likeness(
+            bench, samples, [text for own in said.values() for text in own if text not in primed]
+        )
         measures = _measures(spot, said, common, primed)
         left = better_half(left, measures, wanted)
     return left[:wanted]
@@ -105,9 +109,18 @@ def closeness(first: str, story: Sequence[str], texts: Sequence[str]) -> dict[st
     return dict(zip(texts, (vectors[len(rows) - len(texts) :] @ vectors[0]).round(6).tolist(), strict=True))
 
 
-async def _gains(bench: Bench, samples: Sequence[str], texts: Sequence[str]) -> dict[str, float]:
-    """Tale-likeness: how much likelier each sentence is once the writer has read the shelf's."""
-    writer = (await bench.roles()).writer
+async def _tale_likeness(bench: Bench, samples: Sequence[str], texts: Sequence[str]) -> dict[str, float]:
+    """As in the paper, how far the tuned writer's predictions are from the plain one's, along each sentence.
+
+    Without a voice, how much likelier the sentence is once the writer has read the shelf's.
+    """
+    writer, tuned = (await bench.roles()).writer, None
+    with suppress(ModelError):  # Whoever asks for the voice is told why it cannot be had.
+        tuned = await bench.tuned("own_voice")
+    if tuned and texts:
+        readings = await tuned.diverge([("", clipped(text.strip(), _READ_CHARACTERS)) for text in texts])
+        bench.meter.count(readings)
+        return {text: fmean(one.by_token or [0]) for text, one in zip(texts, readings, strict=True)}
     if not (samples and texts and writer.abilities.reading):
         return {}
     seams = [(" ".join(samples), clipped(text.strip(), _READ_CHARACTERS)) for text in texts]

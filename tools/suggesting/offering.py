@@ -35,11 +35,11 @@ _FEWEST_WORDS = 3
 
 async def suggestions(bench: Bench, spot: Spot, best: bool = False, wanted: int = OFFERED) -> list[str]:
     """Each as it would go in. Fewer than `wanted` only if no more held up in all the rounds."""
-    writer = (await bench.roles()).writer
+    writer = await bench.teller()
     await describe(bench, [spot.photo])
     spot = replace(spot, story=bench.story)
     about = tail(spot.so_far, 30) or notes_on(spot.story, spot.photo) or f"{spot.story.title} {spot.story.fiction.idea}"
-    samples = await primer(bench, about) if spot.brief.shelf or (best and writer.abilities.reading) else []
+    samples = await primer(bench, about) if spot.brief.genre or (best and writer.abilities.reading) else []
     chosen: list[Sentences] = []
     for round_ in range(_ROUNDS):
         missing = wanted - len(chosen)
@@ -48,7 +48,7 @@ async def suggestions(bench: Bench, spot: Spot, best: bool = False, wanted: int 
         else:
             # One to spare costs a batch less than waiting for its slowest, or another round.
             count, places = missing + (writer.abilities.batching and wanted > 1) * (1 + round_), missing
-        found = await _candidates(bench, writer, spot, samples if spot.brief.shelf else [], count, places, best)
+        found = await _candidates(bench, writer, spot, samples if spot.brief.genre else [], count, places, best)
         found = _unlike(found, chosen)
         found = await best_of(bench, spot, samples, found, missing) if best else found[:missing]
         chosen += found if spot.is_memoir else await _suitable(bench, found)

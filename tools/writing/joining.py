@@ -17,9 +17,8 @@ from tools.writing.work import Length
 
 async def join(bench: Bench, new: Collection[str]) -> None:
     """Fits the new passages to the rest. A small writer's openings were planned, so it only loses its echoes."""
-    writer = (await bench.roles()).writer
-    if writer.abilities.strong:
-        await _lead_in(bench, writer, new)
+    if (await bench.roles()).writer.abilities.strong:
+        await _lead_in(bench, await bench.teller(), new)
     bench.change(_without_echoes(bench.story, new))
 
 

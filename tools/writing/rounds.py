@@ -55,7 +55,7 @@ async def write_passages(bench: Bench, works: Sequence[Work], keep: Callable[[Se
 
     After each round, `keep` gets those that are worth saving, should the turn be stopped.
     """
-    writer = (await bench.roles()).writer
+    writer = await bench.teller()
     for work in works:
         work.style = await examples(bench, work.beat.photo, work.brief)
     waiting = list(works)
@@ -85,7 +85,7 @@ async def write_passages(bench: Bench, works: Sequence[Work], keep: Callable[[Se
 
 async def begin_passage(bench: Bench, work: Work) -> None:
     """Gives the work a checked first sentence, from which a primed writer goes on later."""
-    writer = (await bench.roles()).writer
+    writer = await bench.teller()
     work.style = await examples(bench, work.beat.photo, work.brief)
     (attempt,) = primed_attempts(bench, writer, [work], 1, anchored=False)
     bench.emit(Progress("Writing"))

@@ -3,6 +3,7 @@
 from pydantic import JsonValue
 
 from agent.planning.book.asking import Asked
+from agent.planning.book.voicing import voicing
 from agent.planning.fiction.situation import Situation
 from agent.planning.vocabulary import PHOTO
 from agent.planning.wish import Wish, answer
@@ -21,7 +22,6 @@ _NO_NAME = (
     r"an?|my|the|that|this|our|your|of|from|on|in|with|for|to|and|it|own|same|other|whole|like|use|borrow|make|write|me"
     r"|some|more|those|these|sentences|lines|library|collection|writing|stories|i|\d+"
 )
-_MINE = r"^(?:re)?(?:write|tell|do|make|put) .*in my (?:own )?(?:writing )?style$"
 _STOP = (
     rf"(?:stop|quit|no more|do not|no longer|enough(?: of)?|without|drop|forget|turn off|switch off|ditch|lose|no)"
     rf" (?:\S+ ){{0,5}}(?:borrow(?:ing|ed)?|{_SHELF}|imitating|(?:copying|using|following)"
@@ -31,6 +31,8 @@ _STOP = (
 
 def borrowing(asked: Asked, at: Situation) -> Wish | None:
     words = asked.words
+    if own := voicing(asked, at):
+        return own
     if words.find(
         rf"^(?:what|which|list|show(?: me)?) (?:\w+ ){{0,2}}(?:book ?)?shelves|^(?:what|which) .*my {_SHELF}"
     ):
@@ -47,7 +49,7 @@ def borrowing(asked: Asked, at: Situation) -> Wish | None:
     name = _name(words)
     known = meant([_as_called(book, name) for book in at.books], name) if name else []
     collage = words.find(_COLLAGE) and not words.find(rf"{PHOTO}s? collage|collage of (?:\w+ ){{0,2}}{PHOTO}s")
-    if not (collage or at.commanded or _in_its_style(words, bool(known)) or (at.books and words.find(_MINE))):
+    if not (collage or at.commanded or _in_its_style(words, bool(known))):
         return None
     args: dict[str, JsonValue] = {"shelf": known[0] if len(known) == 1 else name} if name else {}
     where = asked.named(f"{_SHELF}|{_BOOKS}|collage")

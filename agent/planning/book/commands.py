@@ -10,6 +10,7 @@ from agent.planning.book.dedicating import with_dedication
 from agent.planning.book.illustrating import illustrating
 from agent.planning.book.rating import rated
 from agent.planning.book.suggesting import suggesting
+from agent.planning.book.voicing import voicing
 from agent.planning.clauses import Clause
 from agent.planning.fiction.situation import Situation
 from agent.planning.fiction.stages import call
@@ -74,6 +75,8 @@ def _illustrate(words: Words, at: Situation) -> Wish | None:
 def _borrow(name: str, words: Words, at: Situation) -> Wish | None:
     if words.fits("stop|off|none|no"):
         return call("borrow", stop=True)
+    if name == "borrow" and (own := voicing(_asked("use", words, at), at)):
+        return own
     asked = _asked(name, words, at)
     wish = borrowing(asked, at)
     left = asked.clause.words.without("borrow|collage|PART|STORY|for|in|from|my|the|shelf|books|[,.]")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from agent.planning import clauses, references
-from agent.planning.book import exporting
+from agent.planning.book import exporting, voicing
 from agent.planning.book.asking import Asked
 from agent.planning.book.borrowing import borrowing
 from agent.planning.book.dedicating import with_dedication
@@ -50,6 +50,9 @@ def requests(words: Words, at: Situation) -> list[Request]:
                 found.append((Clause(words[:0], words[:0], False), Wish("illustrate")))
     if not any(wish for _, wish in found):
         return []
+    later = at.uploads or words.find(voicing.LATER) or any(_goes_on(*request, words, at) for request in found)
+    if later and at.story.passages:
+        found = [(clause, _for_later(wish)) for clause, wish in found]
     return _merged([(clause, wish or _passed_over(clause, words, at)) for clause, wish in found], at)
 
 
@@ -87,6 +90,19 @@ def with_the_others(found: Sequence[Request], words: Words, at: Situation) -> li
         return list(found)
     first = [(clause, wish) for clause, wish in found if wish and (wish.tool == "borrow" or "take" in wish.args)]
     return [*first, *invented, *(request for request in found if request[1] and request not in first)]
+
+
+def _goes_on(clause: Clause, wish: Wish | None, message: Words, at: Situation) -> bool:
+    """It asks for new text, so a voice is meant for that and not for what is written."""
+    if wish:
+        return wish.tool == "suggest"
+    words = Asked.of(clause, message).words
+    return bool(words) and (_asks_for_a_tale(words, at) or bool(words.find("^(?:continue|go on|keep going)|next")))
+
+
+def _for_later(wish: Wish | None) -> Wish | None:
+    own = wish and wish.args.get("own_voice") and not wish.where
+    return replace(wish, args=wish.args | {"later": True}) if wish and own else wish
 
 
 def _without_endings_dots(words: Words) -> Words:
@@ -141,6 +157,8 @@ def _once_more(at: Situation) -> Wish | None:
 
 def _pieces(clause: Clause, message: Words, at: Situation) -> list[Clause]:
     """Cut where one part is about the book and the next asks for something else."""
+    if voiced := _around_the_voice(clause, message, at):
+        return [piece for part in voiced for piece in _pieces(part, message, at)]
     phrases = clauses.phrases(clause)
     for cut in range(1, min(len(phrases), _MOST_CUTS)):
         left, right = clauses.joined(phrases[:cut]), clauses.joined(phrases[cut:])
@@ -155,6 +173,22 @@ def _pieces(clause: Clause, message: Words, at: Situation) -> list[Clause]:
         cut = sum(word.start < start for word in whole.items)
         return [clauses.joined([replace(clause, whole=part)]) for part in (whole[:cut], whole[cut:]) if part]
     return [clause]
+
+
+def _around_the_voice(clause: Clause, message: Words, at: Situation) -> list[Clause]:
+    """In two, where it begins or ends with a wish for the user's voice and asks for some writing besides."""
+    asked, whole = Asked.of(clause, message), clause.whole
+    aside = rf"(?:(?:,|and|but) )*(?:(?:re)?(?:write|tell|make) it )?(?:{voicing.ASIDE})"
+    found = asked.words.find(rf"{aside}(?: ,| please)*$", rf"^{aside} ,")
+    if not found or len(found[0]) == len(asked.words) or asked.declines or voicing.voicing(asked, at):
+        return []
+    edge = found[0].items[0].start if found.before else found[0].items[-1].end
+    cut = sum(word.start < edge for word in whole.items)
+    parts = [clauses.joined([replace(clause, whole=part)]) for part in (whole[:cut], whole[cut:]) if part]
+    other = parts[0 if found.before else -1]
+    opening = at.uploads or not (at.story.passages or at.together or at.awaits_answer)
+    writes = opening or _tool(other, message, at, leads=False) in {"imagine", "revise", "suggest"}
+    return parts if len(parts) == 2 and (writes or _goes_on(other, None, message, at)) else []
 
 
 def _stands_alone(phrase: Clause, message: Words, at: Situation) -> bool:

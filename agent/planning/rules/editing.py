@@ -118,6 +118,7 @@ def renaming(words: Words) -> Wish | None:
         r"(?:replace|swap|substitute|swap out) (?:the (?:name|word) |every |all )?(?P<old>.+?) (?:with|for|by|to)"
         r" (?P<new>.+)",
         r"(?:use|say|write|put|call (?:her|him|them|it)|spell it) (?:(?:the )?(?:name|word) )?(?P<new>.+?)"
+        r"(?<! can)(?<! do)(?<! does)(?<! did)(?<! is)(?<! was)(?<! could)(?<! would)"
         r" (?:, )?(?:instead of|rather than|in place of|not) (?P<old>.+)",
         r"do not (?:call (?:her|him|them|it)|say|use|write) (?P<old>.+?)"
         r" (?:[,.] )?(?:call (?:her|him|them|it)|say|use|write) (?P<new>.+)",
