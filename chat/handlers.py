@@ -8,6 +8,7 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import chainlit as cl
 import chainlit.socket as theirs
@@ -112,6 +113,8 @@ def register(store: Callable[[], Store], turns: Turns, uploads: Uploads, dictati
 
 
 def _adapt_socket(store: Callable[[], Store], turns: Turns, dictation: Dictation) -> None:
+    connecting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
     async def connect(sid: str, environ: dict[str, Any], auth: Any) -> object:
         # The browser picks both ids, and Chainlit deletes a folder that is named after the session.
         ids = (auth.get("sessionId"), auth.get("threadId") or "new") if isinstance(auth, dict) else (None,)
@@ -119,7 +122,9 @@ def _adapt_socket(store: Callable[[], Store], turns: Turns, dictation: Dictation
             return False
         # With the owner in it, another's session can be neither restored nor taken in advance.
         auth["sessionId"] = sha256(f"{visitor.get()} {auth['sessionId']}".encode()).hexdigest()
-        accepted = await theirs.connect(sid, environ, auth)
+        # In turn, or a connection that the page has given up could finish last and take the session with it.
+        async with connecting.setdefault(auth["sessionId"], asyncio.Lock()):
+            accepted = await theirs.connect(sid, environ, auth)
         # A slow page can connect twice before its conversation is sent. Chainlit would then never send it.
         session = WebsocketSession.get(sid)
         if session and session.restored and not session.has_first_interaction and auth.get("threadId"):

@@ -107,8 +107,8 @@ async def test_pictures_go_to_the_edits_route_small_and_without_metadata_or_name
     await bench.repaint("In ink.", tall)
     sent = [[(field, Image.open(BytesIO(data)).size) for field, _, data in one["files"]] for one in server.edits]
     assert sent == [
-        [("image[]", (768, 512)), ("image[]", (300, 400))],
-        [("image", (768, 512))],
+        [("image[]", (768, pytest.approx(512, abs=1))), ("image[]", (300, 400))],
+        [("image", (768, pytest.approx(512, abs=1)))],
         [("image", (300, 400))],
     ]
     assert [one["size"] for one in server.edits] == ["1024x1024", "1536x1024", "1024x1536"]

@@ -141,7 +141,7 @@ def test_every_socket_event_while_her_turn_runs(world, tmp_path):
                     "audio_start": lambda: his.emit("audio_start"),
                     "stop": lambda: his.emit("stop"),
                     "client_message": lambda: his.say("Mine"),
-                    "edit_message": lambda: (his.emit("edit_message", edit), his.until(lambda n, _: n == "task_end")),
+                    "edit_message": lambda: (his.emit("edit_message", edit), his.until(ended)),
                     "clear_session": lambda: his.emit("clear_session"),
                     "disconnect": lambda: None,
                 }
