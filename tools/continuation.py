@@ -17,6 +17,8 @@ _TEXT_CHARACTERS = 150
 """More tells a true continuation no better."""
 _SCORER_CHARACTERS = 260
 """A trained scorer has learnt how far to trust the later words."""
+SCORER_LEAD = "So it went on for some time, and nothing more was said.\n"
+"""Stands before a text that is read alone. With nothing there, a small model finds any start of prose unlikely."""
 _MOST_GAIN = 3.0
 """Nats a token, either way, so that one rare name does not decide."""
 _SLOPE, _EVEN_GAIN = 4.3, 0.64
@@ -35,7 +37,7 @@ async def continuation_scores(bench: Bench, pairs: Sequence[tuple[str, str]]) ->
 async def trained_scores(bench: Bench, scorer: Scorer, pairs: Sequence[tuple[str, str]]) -> list[float]:
     async def score(seams: Sequence[tuple[str, str]]) -> list[float]:
         after = await scorer.tuned.read([(f"{before}\n", text) for before, text in seams])
-        alone = await scorer.plain.read([("", text) for _, text in seams])
+        alone = await scorer.plain.read([(SCORER_LEAD, text) for _, text in seams])
         bench.meter.count([*after, *alone])
         return list(map(scorer.probability, after, alone))
 

@@ -16,14 +16,14 @@ from jobs.training.loop import Plan, fit
 from jobs.training.pairs import Case
 from jobs.training.top_layers import TopLayers
 from story.events import Progress
-from tools.continuation import scorer_seam
+from tools.continuation import SCORER_LEAD, scorer_seam
 
 BATCH = 4
 """Cases, of three or four pairs each."""
 _LAYERS = 4
 _RANK = 8
 _RATE = 5e-4
-_WEIGHTS_PACE = 100
+_WEIGHTS_PACE = 60
 """The few weights have far to go, so they move this many times as fast as the adapter."""
 
 
@@ -47,7 +47,7 @@ class Learner(nn.Module):
             [(start[-1:], checkpoint.plain_tokens(text)) for _, text in seams],
             {"input_ids": torch.tensor([start[:-1]], device=checkpoint.device)},
         )
-        alone = self._engine.read([("", text) for _, text in seams], Event())
+        alone = self._engine.read([(SCORER_LEAD, text) for _, text in seams], Event())
         found = [
             evidence(self.top.likelihoods(example), self.shift.new_tensor(reply.by_token))
             for example, reply in zip(examples, alone, strict=True)
