@@ -43,7 +43,7 @@ async def captioned(
         CONTROL: (aware, [*pictures[1:], pictures[0]], stories),
     }
     captions: dict[str, list[str]] = {row: [] for row in rows}
-    for start in job.timed("Captioning the photos that were kept apart", range(0, len(apart), _BATCH)):
+    for start in job.timed("Captioning the batches kept apart", range(0, len(apart), _BATCH)):
         for row, (model, shown, told) in rows.items():
             batch = list(zip(shown, told, strict=True))[start : start + _BATCH]
             requests = [trained_look(model, replace(how, picture=picture), story) for picture, story in batch]

@@ -107,7 +107,7 @@ async def _opposites(writer: Model, adjectives: Sequence[str]) -> dict[str, str]
     how = Request(max_tokens=8, enough=lambda text: re.search(r"\w[^\w-]", text) is not None)
     requests = [ask(writer, "opposite", how, adjective=one, colour=one in COLOURS) for one in adjectives]
     replies = await writer.write(requests) if requests else []
-    said = ("".join(words(reply.text.lower())[:1]) for reply in replies)
+    said = (" ".join(words(reply.text.lower().strip().partition("\n")[0])) for reply in replies)
     return {old: new if new != old and "ADJ" in lemmas(new) else "" for old, new in zip(adjectives, said, strict=True)}
 
 
