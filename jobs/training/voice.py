@@ -20,10 +20,10 @@ from story.text import counted
 
 _LAYERS = 8
 _RANK = 16
-_RATE = 1e-3
-_BATCH = 4
-_CPU_STEPS = 80
-_GPU_STEPS = 1000
+_RATE = 3e-3
+_BATCH = 2
+_CPU_STEPS = 75
+_GPU_STEPS = 2000
 _MOST_EPOCHS = 2
 """Unless more steps are asked for. Beyond that, a short text is learnt by heart."""
 _READ_AT_ONCE = 6
@@ -75,16 +75,17 @@ async def _compare(job: Job, plain: LocalModel, texts: Texts, steps: int) -> Com
         [[new - old for old, new in zip(*both, strict=True)] for both in zip(before, after, strict=True)]
     )
     span = nats.interval and (1 - exp(-nats.interval[0]), 1 - exp(-nats.interval[1]))
-    used = min(steps * _BATCH, len(texts.taught))
+    used, total = min(steps * _BATCH, len(texts.taught)), len(texts.taught)
+    more = f" --steps {ceil(total / _BATCH)} reads them all." if used < total else ""
     return Comparison(
         trained="the tuned writer",
         default="the plain writer",
         kept_apart=f"{counted(len(before), 'passage')} ({sum(map(len, before)):,} tokens) from {texts.source}",
         rows={"plain writer": _perplexity(before), "tuned writer": _perplexity(after)},
-        measure="perplexity",
+        measure="perplexity (the share by which it fell)",
         gain=Figure(1 - exp(-nats.value), span, ".1%"),
         notes=(
-            f"{plain.name} was trained for {counted(steps, 'step')}, on {used:,} of {len(texts.taught):,} passages.",
+            f"{plain.name} was trained for {counted(steps, 'step')}, on {used:,} of {total:,} passages.{more}",
             'Lower perplexity is better. While it is switched on, say "write it in my voice" to use it.',
         ),
     )

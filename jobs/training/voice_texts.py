@@ -16,7 +16,7 @@ _LONGEST = 600
 """Characters."""
 _LEAST_BOOKS = 3
 _LEAST_APART = 12
-_MOST_APART = 48
+_MOST_APART = 40
 """Passages. Each is read twice, which takes a CPU about two seconds."""
 
 
@@ -25,7 +25,7 @@ class Texts:
     taught: list[str]
     apart: list[str]
     source: str
-    """Of those kept apart, as in "48 passages from ..."."""
+    """Of those kept apart, as in "40 passages from ..."."""
 
 
 def texts_of(books: Sequence[Book], seed: int) -> Texts:
