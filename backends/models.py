@@ -177,7 +177,7 @@ class Models:
     async def _load_scorer(self) -> Scorer:
         if not self.settings.scorer:
             raise ModelError("No scorer is chosen. Train one with: talewright train continuation SHELF")
-        return await open_scorer(Path(self.settings.scorer.model).expanduser(), self._scorer.report)
+        return await open_scorer(_folder(self.settings.scorer), self._scorer.report)
 
     async def _load_painter(self) -> Painter:
         if not self.settings.painter:
@@ -233,9 +233,13 @@ class Models:
         return tested if tested.model == profiles.LARGE_MODEL else None
 
 
+def _folder(choice: ModelChoice) -> Path:
+    return Path(choice.model).expanduser()
+
+
 def _files(adapter: ModelChoice) -> tuple[Path, list[int]]:
     """Its folder, and when its files were saved."""
-    folder = Path(adapter.model).expanduser()
+    folder = _folder(adapter)
     try:
         return folder, [path.stat().st_mtime_ns for path in sorted(folder.glob("adapter_*"))]
     except OSError:
