@@ -26,7 +26,7 @@ def link_of(text: str) -> str:
 def opening_of(text: str, brief: Brief) -> str:
     """The link and its subject, so that a rewrite joins on as the old text did."""
     link = link_of(text)
-    subjects = (subject(brief, by_name=True), subject(brief, by_name=False))
+    subjects = (subject(brief, True, introduced=False), subject(brief, by_name=True), subject(brief, by_name=False))
     return next((link + one for one in subjects if link and text.startswith(f"{link}{one} ")), link.strip())
 
 
