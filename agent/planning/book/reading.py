@@ -182,6 +182,8 @@ def _around_the_voice(clause: Clause, message: Words, at: Situation) -> list[Cla
     found = asked.words.find(rf"{aside}(?: ,| please)*$", rf"^{aside} ,")
     if not found or len(found[0]) == len(asked.words) or asked.declines or voicing.voicing(asked, at):
         return []
+    if voicing.is_content(found.before, found[0]):
+        return []
     edge = found[0].items[0].start if found.before else found[0].items[-1].end
     cut = sum(word.start < edge for word in whole.items)
     parts = [clauses.joined([replace(clause, whole=part)]) for part in (whole[:cut], whole[cut:]) if part]

@@ -3,6 +3,7 @@
 from agent.planning.book.asking import Asked
 from agent.planning.fiction.situation import Situation
 from agent.planning.wish import Wish
+from agent.planning.words import Words
 
 _MINE = r"my (?:(?:very|own|usual|normal|real|personal|trained|writing) )*(?:voice|style)(?: of writing)?"
 _AS_I_DO = (
@@ -25,6 +26,25 @@ _WRITE = (
 )
 _USE = r"use|try|(?:switch|change|go back|back) to|copy|imitate|match|mimic|follow|(?:turn|switch) on|apply|keep"
 _STOP = r"stop|quit|no more|do not|no longer|enough|without|drop|forget|(?:turn|switch) off|ditch|lose|not|no|never"
+_HEARD = (
+    r"trembl(?:e|ing)|tremor|crack|catch|quiver|wobble|shake|edge|smile|laugh(?:ter)?|tears|fear|panic|worry|anger"
+    r"|joy|pride|excitement|emotion|sadness|relief|warmth"
+)
+
+
+def is_content(before: Words, aside: Words) -> bool:
+    """What looks like an `ASIDE` ends a thing to be told: "a tremble in my voice", "a parrot that sounds like me"."""
+    if not before or aside.find(r"^(?:,|and|but|(?:re)?(?:write|tell|make) it)"):
+        return False
+    if aside.find("^that") and not before.find("(?:story|tale|memoir|book|version|something|one|way)$"):
+        return True
+    return bool(
+        before.find(
+            rf"(?:{_HEARD})$",
+            r"(?:who|which|that)(?: \w+)?(?<! day)(?<! night)$",
+            r"^(?:add|mention|include) that|^(?:\w+ ){1,2}(?:title|name)(?: it)?(?: to)?$",
+        )
+    )
 
 
 def voicing(asked: Asked, at: Situation) -> Wish | None:
@@ -33,6 +53,8 @@ def voicing(asked: Asked, at: Situation) -> Wish | None:
     said = asked.clause.words.without(_FILLER)
     # A reference can swallow part of the request: "my own writing style".
     plain = asked.words.without(_FILLER)
+    if plain.fits(rf"(?:(?:(?:do not|never) )?(?:change|keep)|(?:do not|never) (?:lose|drop|forget)|not) {_MINE}"):
+        return None  # About what is written.
     if plain.fits(
         rf"(?:{_STOP})(?: (?:of|use|using|try|trying|to|copying|imitating|make|making|{_WRITE}|{_TEXT}|the story))*"
         rf" (?:{ASIDE}|{_MINE}|{_LIKE_ME})(?: any ?more)?",
