@@ -20,4 +20,4 @@ def watch(event, arguments):
 
 NOTES.touch()
 sys.addaudithook(watch)
-runpy.run_path(sys.argv[1], run_name="__main__")
+runpy.run_path(sys.argv.pop(1), run_name="__main__")

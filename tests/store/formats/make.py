@@ -116,6 +116,8 @@ def main():
         home = Path(scratch) / "home"
         with closing(Store(home)) as store:
             asyncio.run(_fill(store, Path(scratch)))
+            for book in store.shelves.books():
+                store.shelves.relabel(book.but(source=f"books/{book.file}"))  # No path of this machine.
             content = held(store)
             for kind, fixture in ARCHIVE.items():
                 if not fixture.exists():
