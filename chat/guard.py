@@ -27,7 +27,7 @@ _OPEN = {
         rf"/stories/{ID}/files/{ID}(/\d{{1,9}})?",
     ),
     "POST": (
-        r"/set-session-cookie|/project/(threads|file)|/models/(list|try|choose)",
+        r"/project/(threads|file)|/models/(list|try|choose)",
         rf"/stories/{ID}/(actions|stop|unfold|\d{{1,9}}/branch)|/import",
     ),
     "PUT": (r"/project/thread",),

@@ -4,10 +4,10 @@ import json
 import re
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import chainlit
-from fastapi import APIRouter, Body, Request
+from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 from starlette.staticfiles import StaticFiles
 
@@ -41,16 +41,6 @@ def _styles(page: str) -> str:
 def login() -> RedirectResponse:
     """Where Chainlit's app goes when it is refused. Whoever gets past the guard needs no login."""
     return RedirectResponse("/")
-
-
-@router.post("/set-session-cookie")
-def name_tab(
-    request: Request, response: Response, session_id: Annotated[str, Body(embed=True, pattern="^[A-Za-z0-9_-]{1,64}$")]
-) -> dict[str, str]:
-    """A proxy may route by it, and it opens nothing. Chainlit's own would be sent by other sites, or be dropped."""
-    secure = request.headers.get("origin", "").startswith("https:")
-    response.set_cookie("X-Chainlit-Session-id", session_id, secure=secure, httponly=True, samesite="strict")
-    return {}
 
 
 @router.get("/public/{name:path}")

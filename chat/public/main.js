@@ -1,5 +1,6 @@
 // Runs before Chainlit's app.
 import { importer } from "./archive.js";
+import "./connecting.js";
 import { startModelBar } from "./models.js";
 import { noteProcess } from "./moved.js";
 import { Panel } from "./panel.js";

@@ -50,7 +50,7 @@ HIS_OWN = {
 }
 OPERATORS = {("POST", f"/models/{step}") for step in ("list", "try", "choose")}
 TESTED_BELOW = {("POST", "/project/file"), ("POST", "/import")}
-NOBODYS = {("POST", "/set-session-cookie"), ("POST", "/login"), ("POST", "/logout")} | {
+NOBODYS = {("POST", "/login"), ("POST", "/logout")} | {
     ("GET", path)
     for path in """/ /thread/{_} /login /{full_path:path} /favicon /logo /avatars/{_} /avatars/{avatar_id:str}
     /public/{name:path} /public/{filename:path} /assets/{filename:path}

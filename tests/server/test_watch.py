@@ -79,7 +79,7 @@ def test_no_word_of_a_user_reaches_the_log_or_the_metrics(watched, tmp_path):
         assert http.get(f"/stories/{MARK}/turns?{MARK}").status_code == 404
         http.post("/import", files={"file": (MARK, MARK.encode())})
         http.post("/project/file", content=MARK, headers={"Content-Type": "multipart/form-data; boundary=x"})
-        http.post("/set-session-cookie", json=[MARK])
+        http.post("/project/threads", json=[MARK])
         http.request(MARK.upper(), f"/{MARK}")
         assert http.post("/login", data={"name": MARK, "password": f"not {MARK}"}).status_code == 401
         secrets = [MARK, PASSWORD, tab.conversation, "old bridge", *http.cookies.values()]
