@@ -1,6 +1,7 @@
 """The turn that is running, and its record in the store."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 
 from backends.models import Models
@@ -11,6 +12,7 @@ from story.story import Story
 from story.text import counted
 from story.turn import Choice, Message, Status, Turn
 from tools.bench import Bench
+from tools.past import Past
 
 _MOST_NAMED = 100
 """Of the files that were left out. A ZIP may hold thousands."""
@@ -27,6 +29,8 @@ class TurnContext:
     """The turns that lead up to this one."""
     turn: Turn = field(init=False)
     """Set by the intake."""
+    _found: tuple[Story, Past] | None = None
+    """As a call found them whose changes are held."""
 
     def __post_init__(self) -> None:
         self.bench = Bench(self.store, self.models, self.emit, self._save_story, self.message.seed)
@@ -37,16 +41,29 @@ class TurnContext:
     def record(self, **changes: object) -> None:
         self._save(self.turn.but(usage=self.bench.meter.usage(), **changes), self.bench.story)
 
+    def hold_changes(self) -> None:
+        """They are saved when the running call ends, and dropped if the turn ends first."""
+        self._found = self._found or (self.bench.story, copy(self.bench.past))
+
+    def end_call(self) -> None:
+        self.record(calls_done=self.turn.calls_done + 1)
+        if self._found:
+            self._found = None
+            self.bench.emit(Saved(self.bench.story))
+
     def _save(self, turn: Turn, story: Story) -> None:
         bench = self.bench
         turn = turn.but(shown=bench.shown, files=bench.files, rating=bench.rating, **bench.past.pointers(story))
         self.turn = self.store.save(turn, story)
 
     def _save_story(self, story: Story) -> None:
-        self._save(self.turn, story)
-        self.bench.emit(Saved(story))
+        if not self._found:
+            self._save(self.turn, story)
+            self.bench.emit(Saved(story))
 
     def finish(self, status: Status, remarks: Sequence[str], choices: tuple[Choice, ...] = ()) -> None:
+        if self._found:
+            self.bench.story, self.bench.past = self._found
         left_out = [f"I left out {file.name}: {file.cause.rstrip('.')}." for file in self.turn.rejected[:_MOST_NAMED]]
         if others := self.turn.rejected[_MOST_NAMED:]:
             left_out.append(f"I left out {counted(len(others), 'more file')}.")

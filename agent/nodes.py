@@ -1,19 +1,16 @@
 """The steps of a turn."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from langgraph.runtime import Runtime
 from pydantic import ValidationError
 
-from agent import consent, cost
+from agent import consent, continuing, cost
 from agent.context import TurnContext
 from agent.planning import planner
-from agent.planning.focus import photos_of
 from agent.planning.plan import Plan
 from agent.state import TurnState
 from story.errors import NotFoundError, RequestError, TalewrightError
-from story.turn import ToolCall, Turn
 from tools.bench import Outcome
 from tools.illustrating.looks import keep_look
 from tools.meter import CeilingError
@@ -33,27 +30,15 @@ async def plan(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState:
 async def _plan(context: TurnContext) -> Plan:
     """After a turn that was cut short, "continue" means what that turn had left to do."""
     turn, earlier = context.turn, context.earlier
-    while consent.CONTINUE.fullmatch(turn.text) and earlier and earlier[-1].status != "done":
+    while continuing.carries_on(turn, earlier):
         *earlier, turn = earlier
         if turn.calls:
-            calls = tuple(filter(None, (_renumbered(context, turn, call) for call in _left(turn, earlier))))
+            calls = continuing.take_up(context, turn)
             return Plan(calls, "" if calls else "That was finished already, and nothing is left to do.")
     if calls := consent.answered(turn, earlier):
         return Plan(calls)
     context.bench.documents = context.bench.documents or turn.documents
     return await planner.plan(context.bench, turn.text, turn.photos, earlier)
-
-
-def _left(turn: Turn, earlier: Sequence[Turn]) -> tuple[ToolCall, ...]:
-    """A first call of one step that was saved, but not yet counted as done, must not take a second step."""
-    match turn.calls[0].name:
-        case "undo" | "redo" if earlier:
-            saved = turn.redo_to != earlier[-1].redo_to
-        case "arrange" if earlier and not turn.photos:
-            saved = turn.version != earlier[-1].version
-        case _:
-            saved = False
-    return turn.calls[max(turn.calls_done, saved) :]
 
 
 def _within_means(context: TurnContext, planned: Plan) -> Plan:
@@ -73,19 +58,13 @@ def _within_means(context: TurnContext, planned: Plan) -> Plan:
     return planned
 
 
-def _renumbered(context: TurnContext, turn: Turn, call: ToolCall) -> ToolCall | None:
-    """The calls that the turn did finish may have moved or removed photos."""
-    if not (numbers := photos_of(call)):
-        return call
-    now = context.bench.past.renumbered(turn, numbers, context.bench.story)
-    return call.but(args=call.args | {"photos": list(now)}) if now else None
-
-
 async def run_tool(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState:
     call = state["pending"][0]
     if call.name not in TOOLS:
         raise NotFoundError(f"There is no tool called {call.name!r}.")
     runtime.context.bench.more_to_come = len(state["pending"]) > 1
+    if runtime.context.turn.calls_done and not continuing.picks_up(call):
+        runtime.context.hold_changes()
     try:
         outcome: Outcome = await TOOLS[call.name].ainvoke({**call.args, "bench": runtime.context.bench})
         await keep_look(runtime.context.bench)
@@ -111,7 +90,7 @@ async def check(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState:
     """Sends a call that fell short round again, a bounded number of times."""
     if state["short_of_goal"] and state["repairs"] < REPAIRS:
         return {**state, "repairs": state["repairs"] + 1}
-    runtime.context.record(calls_done=runtime.context.turn.calls_done + 1)
+    runtime.context.end_call()
     return {**state, "pending": state["pending"][1:], "repairs": 0}
 
 

@@ -16,6 +16,10 @@ class Past:
         self._redo_to: int | None = None
         self._move_to(parent)
 
+    def after(self, parent: int) -> "Past":
+        """As if the running turn followed that one."""
+        return Past(self._turns, parent, self._read)
+
     def story_at(self, number: int) -> Story:
         return self._read(self._turns[number - 1]) if number else Story()
 
