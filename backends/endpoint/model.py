@@ -72,6 +72,7 @@ class EndpointModel:
         self._at_once = choice.at_once or min(told.slots or (FEW if told.queues else MANY), MANY)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._alone = asyncio.Lock()
+        self._took_tools = False
         self._encoded: dict[object, str] = {}
         self._known_context = choice.context or told.context
         if not self._known_context and urlsplit(server.url).hostname == "api.openai.com":
@@ -209,6 +210,7 @@ class EndpointModel:
                     )
                 read_before = read
             elif self._usable(request, answer, used):
+                self._took_tools |= bool(request.tools)
                 return answer
         raise ModelError(f"{self.name} gave no usable reply in {_ATTEMPTS} attempts.")
 
@@ -288,7 +290,8 @@ class EndpointModel:
         elif request.picture and re.search(_NO_PICTURES, said, re.IGNORECASE):
             raise self._blind() from None
         else:
-            if request.tools and (status in (400, 422, 501) or re.search(_NO_TOOLS, said, re.IGNORECASE)):
+            # Everybody on a server shares this model, so one message that it dislikes must not decide.
+            if request.tools and not self._took_tools and (status == 501 or re.search(_NO_TOOLS, said, re.IGNORECASE)):
                 self.abilities = replace(self.abilities, tool_calls=False)
             raise self._server.refused(status, error.body) from None
 

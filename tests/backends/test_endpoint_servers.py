@@ -44,6 +44,21 @@ async def test_a_gpt_6_that_can_stop_reasoning_gives_tools_and_probabilities(ser
     assert not any(body.keys() & {"n", "top_p", "tool_choice", "response_format"} for body in server.chats)
 
 
+@pytest.mark.parametrize(
+    ("took_tools", "failure"),
+    [(False, Failure(400, "The message was flagged.")), (True, Failure(500, "Failed to parse tool call arguments"))],
+)
+async def test_one_failed_request_does_not_end_tool_calls(server, took_tools, failure):
+    server.answer = gpt_6(can_stop_reasoning=True)
+    model = await opened(server)
+    if took_tools:
+        await model.write([Request("Undo.", tools=TOOLS)])
+    server.answer = lambda _: failure
+    with pytest.raises(ModelError, match=f"HTTP {failure.status}"):
+        await model.write([Request("Undo.", tools=TOOLS)])
+    assert model.abilities.tool_calls
+
+
 async def test_a_gpt_6_that_must_reason_writes_and_is_not_offered_tools_again(server):
     server.answer = gpt_6(can_stop_reasoning=False)
     model = await opened(server)
