@@ -41,6 +41,9 @@ class _SelfTest(Frozen):
 
 
 class Models:
+    writes = True
+    """If not, no writer is said to be at work."""
+
     def __init__(self, settings: Settings, home: Path) -> None:
         self.settings = settings
         self._record = home / "self-test.json"
@@ -151,7 +154,7 @@ class Models:
         """Which models are in use, and what leaves this computer."""
         vision, writer = self.choices()
         if (vision.model, vision.url) == (writer.model, writer.url):
-            who = f"{_named(vision)} looks at the photos and writes"
+            who = f"{_named(vision)} looks at the photos{' and writes' * self.writes}"
         else:
             who = f"{_named(vision)} looks at the photos, and {_named(writer)} writes"
         if self._undecided() and not self._self_test():

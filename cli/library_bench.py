@@ -21,6 +21,8 @@ _Result = TypeVar("_Result")
 class WithoutWriter(Models):
     """The library writes nothing, so the vision model stands in for the writer, which is never loaded."""
 
+    writes = False
+
     def choices(self) -> tuple[ModelChoice, ModelChoice]:
         vision, _ = super().choices()
         return vision, vision
