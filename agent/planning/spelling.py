@@ -22,7 +22,7 @@ _PIECE = re.compile(
     r"|(?P<item>(?<!\S)\d\)(?= [a-z]{2}))|(?:(?<=things)|(?<=changes)|(?<=fixes)|(?<=notes)):"
     r"|\b[\w-]{1,80}\.(?:jpe?g|png|hei[cf]|tiff?|webp|avif|gif|bmp)\b|\b[^\W_]+(?:_[^\W_]+)+"
     r"|\d{1,3}(?:,000|,[1-9]00)\b|\d{1,4}[/.-]\d\d?[/.-]\d{2,4}\b|\d+[:.]\d+\b|\d+(?:st|nd|rd|th|s)\b|\d+"
-    rf"|\b(?:no|nr|pic|para)\.(?=\s?(?:\d|(?:{'|'.join(NUMBERS)})\b))"
+    rf"|\b(?:no|nr|pic|para)\.(?=\s?(?:\d|(?:one(?! more)|{'|'.join(NUMBERS)})\b))"
     r"|\b(?:approx|st|mrs?|dr|c)\.(?=\s?\w)|w/o?|[^\W\d_]+(?:['’][^\W\d_]+)?|['’]s\b|(?<=\d) ?[-–]"
     r" ?(?=\d)| [-–—]+ |—|[-=]>|[.…]+|[→,;?!&+=#%°\n]",
     re.IGNORECASE,
