@@ -47,16 +47,20 @@ def answered(turn: Turn, earlier: Sequence[Turn]) -> tuple[ToolCall, ...]:
     return (replies.chosen(words, words, earlier) if words else None) or ()
 
 
-def origin(turn: Turn, earlier: Sequence[Turn]) -> tuple[Turn, bool]:
-    """The turn that asked for this one's work, before any "yes" or "continue", and whether its cost was agreed."""
-    agreed = False
+def carries_on(turn: Turn, before: Turn) -> bool:
+    return turn.planned and before.status != "done" and CONTINUE.fullmatch(turn.text) is not None
+
+
+def tries(turn: Turn, earlier: Sequence[Turn]) -> tuple[list[Turn], bool]:
+    """The turn that asked for this one's work, then each "yes" or "continue", and whether its cost was agreed."""
+    found, agreed = [turn], False
     for before in reversed(earlier):
         if waiting(before) and turn.calls in ((), waiting(before)) and not turn.photos and _says_yes(turn.text):
             agreed = True
-        elif before.status == "done" or not CONTINUE.fullmatch(turn.text):
+        elif not carries_on(turn, before):
             break
-        turn = before
-    return turn, agreed
+        found.append(turn := before)
+    return found[::-1], agreed
 
 
 def _says_yes(text: str) -> bool:

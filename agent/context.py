@@ -10,7 +10,7 @@ from store.store import Store
 from story.events import Event, Saved
 from story.story import Story
 from story.text import counted
-from story.turn import Choice, Message, Status, Turn
+from story.turn import Choice, Message, Status, ToolCall, Turn
 from tools.bench import Bench
 from tools.past import Past
 
@@ -31,10 +31,13 @@ class TurnContext:
     """Set by the intake."""
     _found: tuple[Story, Past] | None = None
     """As a call found them whose changes are held."""
+    _has_left: bool = False
+    """The running call counts as done, and the next of the turn's calls stands for its rest."""
 
     def __post_init__(self) -> None:
         self.bench = Bench(self.store, self.models, self.emit, self._save_story, self.message.seed)
         self.bench.conversation = self.conversation
+        self.bench.leave = self._leave
         self.bench.without = self.message.without
         self.bench.meter.pace = Pace(self.store.home)
 
@@ -43,10 +46,17 @@ class TurnContext:
 
     def hold_changes(self) -> None:
         """They are saved when the running call ends, and dropped if the turn ends first."""
-        self._found = self._found or (self.bench.story, copy(self.bench.past))
+        self._found = self.bench.story, copy(self.bench.past)
 
-    def end_call(self) -> None:
-        self.record(calls_done=self.turn.calls_done + 1)
+    def _leave(self, rest: ToolCall) -> None:
+        calls, done = self.turn.calls, self.turn.calls_done + (not self._has_left)
+        self.turn = self.turn.but(calls=(*calls[:done], rest, *calls[done + self._has_left :]), calls_done=done)
+        self._found, self._has_left = None, True
+
+    def end_call(self, following: Sequence[ToolCall]) -> None:
+        done = self.turn.calls_done + (not self._has_left)
+        self.record(calls=(*self.turn.calls[:done], *following), calls_done=done)
+        self._has_left = False
         if self._found:
             self._found = None
             self.bench.emit(Saved(self.bench.story))

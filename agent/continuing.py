@@ -1,62 +1,60 @@
-"""What "continue" means after a turn that was cut short.
+"""Taking up a request that was cut short, as if its turn had gone on: with the same numbers, and one step to undo.
 
 Some calls pick up where they stopped. The rest would change a thing twice, so they begin again from the story that they
 found. A turn's first call found the story of the turn before. What a later call found is kept nowhere else, so it
-saves only when it ends.
+saves only when it ends. A tool that is past its one-off part says so with `Bench.leave`.
 """
 
 from collections.abc import Sequence
 
-from agent import consent
-from agent.context import TurnContext
-from agent.planning.focus import photos_of
 from story.moments import with_added
 from story.turn import ToolCall, Turn
-
-_PICKING_UP = {"tell_album", "imagine", "ask_why", "draft", "multi_writer", "illustrate", "caption", "recaption"}
+from tools.bench import Bench
 
 
 def picks_up(call: ToolCall) -> bool:
     """Whether it can be run on what it left half done."""
-    match call.name, call.args.get("action"):
-        case ("outline", None | "show") | ("choose_photos", "resize" | "own_passage"):
+    given = {name for name, value in call.args.items() if value}
+    match call.name:
+        case "tell_album" | "draft" | "illustrate" | "caption" | "recaption":
             return True
-        case "persona", _:
-            return not call.args
-    return call.name in _PICKING_UP
+        case "imagine":
+            return not given & {"photos", "again"}
+        case "persona" | "ask_why":
+            return not given
+        case "outline":
+            return call.args.get("action", "show") == "show"
+        case "choose_photos":
+            return call.args.get("action") in ("resize", "own_passage")
+    return False
 
 
-def carries_on(turn: Turn, earlier: Sequence[Turn]) -> bool:
-    return bool(turn.planned and consent.CONTINUE.fullmatch(turn.text) and earlier and earlier[-1].status != "done")
+def take_up(bench: Bench, tries: Sequence[Turn]) -> None:
+    """`tries` go from the turn that asked for the work to the running one."""
+    # An undo that was finished is a new start, for the numbers too.
+    start = max((place for place, turn in enumerate(tries, 1) if _has_travelled(turn)), default=0)
+    bench.past = bench.past.after(tries[start].parent or 0)
+    bench.numbering = with_added(bench.past.story, tries[start].photos).photos
 
-
-def take_up(context: TurnContext, turn: Turn) -> tuple[ToolCall, ...]:
-    """The calls that the turn had left. The story is put back to where the first of them must begin."""
-    if _begins_again(turn):
-        _rewind(context)
-    return tuple(filter(None, (_renumbered(context, turn, call) for call in turn.calls[turn.calls_done :])))
-
-
-def _begins_again(turn: Turn) -> bool:
-    return not (turn.calls_done or picks_up(turn.calls[0]))
-
-
-def _rewind(context: TurnContext) -> None:
-    """Past every try at the same call, for undo too. The photos that came with them stay."""
-    tries, earlier, bench = [context.turn], list(context.earlier), context.bench
-    while carries_on(tries[0], earlier) and (not earlier[-1].calls or _begins_again(earlier[-1])):
-        tries.insert(0, earlier.pop())
-    bench.past = bench.past.after(tries[0].parent or 0)
-    story = bench.past.story
-    for one in tries:
-        story = with_added(story, one.photos)
+    start = len(tries) - 1
+    while start and _is_void(tries[start - 1]):
+        start -= 1
+    story = bench.past.story_at(tries[start].parent or 0)
+    for turn in tries[start:]:
+        story = with_added(story, turn.photos)
     bench.change(story)
-    bench.numbering = story.photos
 
 
-def _renumbered(context: TurnContext, turn: Turn, call: ToolCall) -> ToolCall | None:
-    """The calls that the turn did finish may have moved or removed photos."""
-    if not (numbers := photos_of(call)):
-        return call
-    now = context.bench.past.renumbered(turn, numbers, context.bench.story)
-    return call.but(args=call.args | {"photos": list(now)}) if now else None
+def tokens_lost(tries: Sequence[Turn]) -> int:
+    """What the last try used, if its call must begin again."""
+    last = next((turn for turn in reversed(tries[:-1]) if turn.calls[turn.calls_done :]), None)
+    return last.usage.tokens_in + last.usage.tokens_out if last and not picks_up(last.calls[last.calls_done]) else 0
+
+
+def _has_travelled(turn: Turn) -> bool:
+    return any(call.name in ("undo", "redo") for call in turn.calls[: turn.calls_done])
+
+
+def _is_void(turn: Turn) -> bool:
+    """Nothing that it changed may stay, apart from its photos."""
+    return not turn.calls or not (turn.calls_done or picks_up(turn.calls[0]))

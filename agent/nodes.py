@@ -1,5 +1,7 @@
 """The steps of a turn."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from langgraph.runtime import Runtime
@@ -11,6 +13,7 @@ from agent.planning import planner
 from agent.planning.plan import Plan
 from agent.state import TurnState
 from story.errors import NotFoundError, RequestError, TalewrightError
+from story.turn import Turn
 from tools.bench import Outcome
 from tools.illustrating.looks import keep_look
 from tools.meter import CeilingError
@@ -22,7 +25,10 @@ REPAIRS = 1
 async def plan(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState:
     context = runtime.context
     planned = Plan(context.message.calls) if context.message.calls else await _plan(context)
-    planned = _within_means(context, planned)
+    tries, agreed = consent.tries(context.turn.but(calls=planned.calls), context.earlier)
+    planned = _within_means(context, planned, tries, agreed)
+    if planned.calls and len(tries) > 1:
+        continuing.take_up(context.bench, tries)
     context.record(calls=planned.calls)
     return {**state, "pending": list(planned.calls), "remarks": [planned.question], "choices": planned.choices}
 
@@ -30,10 +36,10 @@ async def plan(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState:
 async def _plan(context: TurnContext) -> Plan:
     """After a turn that was cut short, "continue" means what that turn had left to do."""
     turn, earlier = context.turn, context.earlier
-    while continuing.carries_on(turn, earlier):
+    while earlier and consent.carries_on(turn, earlier[-1]):
         *earlier, turn = earlier
         if turn.calls:
-            calls = continuing.take_up(context, turn)
+            calls = turn.calls[turn.calls_done :]
             return Plan(calls, "" if calls else "That was finished already, and nothing is left to do.")
     if calls := consent.answered(turn, earlier):
         return Plan(calls)
@@ -41,10 +47,9 @@ async def _plan(context: TurnContext) -> Plan:
     return await planner.plan(context.bench, turn.text, turn.photos, earlier)
 
 
-def _within_means(context: TurnContext, planned: Plan) -> Plan:
+def _within_means(context: TurnContext, planned: Plan, tries: Sequence[Turn], agreed: bool) -> Plan:
     """The plan, or a question if it is a large job at a paid endpoint that the user has not agreed to."""
-    bench, settings = context.bench, context.models.settings
-    asked, agreed = consent.origin(context.turn.but(calls=planned.calls), context.earlier)
+    bench, settings, asked = context.bench, context.models.settings, tries[0]
     # The tools need the request, and not the "yes" or "continue" that came after it.
     bench.said, bench.documents = asked.text, bench.documents or asked.documents
     if any(call.name == "rate" for call in planned.calls):  # No prompt may have the rating.
@@ -52,6 +57,9 @@ def _within_means(context: TurnContext, planned: Plan) -> Plan:
     if not settings.paid():
         return planned
     expected = cost.expected(planned.calls, bench.story, settings, bench.documents)
+    # Or a call that must begin again would stop at the same place for ever.
+    if (lost := continuing.tokens_lost(tries)) >= settings.token_ceiling:
+        expected = replace(expected, tokens=max(expected.tokens, lost))
     if expected.is_large(settings.token_ceiling) and not agreed:
         return consent.question(planned.calls, expected, settings)
     bench.meter.ceiling = max(settings.token_ceiling, cost.MARGIN * expected.tokens)
@@ -63,7 +71,7 @@ async def run_tool(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState
     if call.name not in TOOLS:
         raise NotFoundError(f"There is no tool called {call.name!r}.")
     runtime.context.bench.more_to_come = len(state["pending"]) > 1
-    if runtime.context.turn.calls_done and not continuing.picks_up(call):
+    if runtime.context.turn.calls_done and not (state["repairs"] or continuing.picks_up(call)):
         runtime.context.hold_changes()
     try:
         outcome: Outcome = await TOOLS[call.name].ainvoke({**call.args, "bench": runtime.context.bench})
@@ -90,7 +98,7 @@ async def check(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState:
     """Sends a call that fell short round again, a bounded number of times."""
     if state["short_of_goal"] and state["repairs"] < REPAIRS:
         return {**state, "repairs": state["repairs"] + 1}
-    runtime.context.end_call()
+    runtime.context.end_call(state["pending"][1:])
     return {**state, "pending": state["pending"][1:], "repairs": 0}
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from store.store import Store
 from story.errors import NotFoundError
-from story.history import line
+from story.history import line, requests
 from story.photo import Document, Upload
 from story.turn import Message, Turn
 
@@ -27,19 +27,12 @@ def documents_again(message: Message, turns: Sequence[Turn]) -> tuple[Document, 
 def messages_again(store: Store, conversation_id: str, seed: int | None = None) -> list[Message]:
     """Those of the current branch. What was typed is planned anew, and what a button sent keeps its calls."""
     messages: list[Message] = []
-    cut_short: Turn | None = None
-    for turn in line(store.turns(conversation_id)):
+    # Sent again, a turn that was cut short will run to its end, and its "continue" would do the work a second time.
+    for turn in requests(line(store.turns(conversation_id))):
         calls = () if turn.planned else turn.calls
-        if (turn.text.strip() or turn.photos or turn.documents or calls) and not _only_carries_on(turn, cut_short):
+        if turn.text.strip() or turn.photos or turn.documents or calls:
             uploads = tuple(Upload(store.files.original(photo.id), photo.name) for photo in turn.photos)
             messages.append(_Resent(turn.text, uploads, calls=calls, seed=seed, documents=turn.documents))
-        cut_short = None if turn.status == "done" else turn
     if not messages:
         raise NotFoundError("This conversation has no message to send again.")
     return messages
-
-
-def _only_carries_on(turn: Turn, cut_short: Turn | None) -> bool:
-    """Sent again, the turn before will run to its end, and this one would do its work a second time."""
-    attached = turn.photos or turn.documents
-    return bool(cut_short and turn.calls and not attached and turn.calls == cut_short.calls[cut_short.calls_done :])

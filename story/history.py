@@ -1,6 +1,7 @@
 """Reading a conversation's tree of turns."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from story.turn import Turn
 
@@ -13,3 +14,13 @@ def line(turns: Sequence[Turn], last: int | None = None) -> list[Turn]:
         found.append(turns[number - 1])
         number = found[-1].parent
     return found[::-1]
+
+
+def requests(turns: Sequence[Turn]) -> list[Turn]:
+    """Those of a line that asked for something, and did not just run what the turn before had left."""
+    return [*turns[:1], *(turn for before, turn in pairwise(turns) if not _only_carries_on(turn, before))]
+
+
+def _only_carries_on(turn: Turn, before: Turn) -> bool:
+    left = () if before.status == "done" else before.calls[before.calls_done :]
+    return bool(left) and turn.calls == left and not (turn.photos or turn.documents)

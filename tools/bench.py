@@ -26,7 +26,7 @@ from story.photo import Document, Photo
 from story.rating import Rating
 from story.settings import ROLES, Role, Settings
 from story.story import OWN_VOICE, Story
-from story.turn import LOCAL_OWNER, Choice, Step
+from story.turn import LOCAL_OWNER, Choice, Step, ToolCall
 from tools.asking import ask
 from tools.language.things import CONDITIONS, Thing
 from tools.meter import Meter
@@ -75,6 +75,8 @@ class Bench:
         self.judged: dict[tuple[str, str], float] = {}
         self.emit = emit
         self.after_change: Callable[[], None] | None = None
+        self.leave: Callable[[ToolCall], None] = lambda _: None
+        """From here on, "continue" is to run that call on the story as it is, in place of the running one."""
         self.meter = Meter(models.settings.token_ceiling)
         self.random = Random(secrets.randbits(63) if seed is None else seed)
         self.notices: tuple[str, ...] = ()

@@ -8,6 +8,7 @@ from story.errors import RequestError
 from story.events import Progress
 from story.story import Story
 from story.text import counted, word_count
+from story.turn import ToolCall
 from tools.bench import Bench, OnBench, Outcome
 from tools.briefing import ENGLISH_ONLY, total_words, wants_another_language
 from tools.changes import passages
@@ -32,7 +33,10 @@ async def draft(
 
 async def write_fiction(bench: Bench, wishes: str = "", afresh: bool = False, next_chapter: bool = False) -> Outcome:
     story = bench.story
-    if story.fiction.left_open and not (afresh or to_write(story) or story.untold() or total_words(wishes)):
+    has_grown = len(story.passages) > len(bench.past.story.passages)
+    if story.fiction.left_open and not (
+        has_grown or afresh or to_write(story) or story.untold() or total_words(wishes)
+    ):
         # All that is planned is written, so "go on" means more.
         next_chapter, wishes = True, wishes or bench.said
     if next_chapter:
@@ -45,6 +49,7 @@ async def write_fiction(bench: Bench, wishes: str = "", afresh: bool = False, ne
         await make_outline(bench, planning.agreed_beats(story))
     await take_in_photos(bench)
     bench.change(_marked(bench, old, afresh))
+    bench.leave(ToolCall(name="draft"))
     wanted = [scene.id for scene in to_write(bench.story)]
     await write_chapter(bench)
     if wanted and not to_write(story := bench.story):

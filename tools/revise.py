@@ -60,6 +60,7 @@ async def _as_another_story(bench: Bench, asked: Revision) -> Outcome | None:
     wished = story.but(brief=asked.wished(story.brief).but(mode=story.brief.mode))
     if asked.mode == "memoir" and story.brief.mode == "fiction" and story.fiction.begun:
         bench.change(as_memoir(wished))
+        bench.leave(ToolCall(name="tell_album"))
         return await tell_memoir(bench)
     planned = story.brief.mode == "fiction" and story.fiction.parts() and not story.fiction.notes
     total = asked.words if planned and not asked.each else None
@@ -70,6 +71,7 @@ async def _as_another_story(bench: Bench, asked: Revision) -> Outcome | None:
         words = asked.words and asked.words * (len(story.passages) if asked.each else 1)
         brief = wished.brief.but(words=asked.words) if asked.each else wished.brief
         bench.change(wished.but(brief=brief, fiction=story.fiction.but(words=words or story.fiction.words)))
+        bench.leave(ToolCall(name="draft"))
         return await write_fiction(bench)
     return None
 

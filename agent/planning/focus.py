@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from story.history import requests
 from story.turn import ToolCall, Turn
 from tools.bench import Bench
 
@@ -26,6 +27,7 @@ def photos_of(call: ToolCall) -> list[int]:
 
 def in_focus(bench: Bench, earlier: Sequence[Turn]) -> list[int]:
     """By today's numbers; none stands for the whole story."""
+    earlier = requests(earlier)  # The numbers of a "continue" are those of the turn that it took up.
     story, calls = bench.story, last_calls(earlier)
     if not calls:
         return []

@@ -47,7 +47,8 @@ async def imagine_missing(bench: Bench) -> None:
     if len(album := story.album()) == 1 and not story.passages and not story.fiction.outline:
         figure = not story.fiction.cast and (await has_figure(bench, album))[0]
         if (kind := "character" if figure else "setting") in missing(story.fiction):
-            await imagine_one(bench, kind, taken_up(bench, album[0]))
+            await imagine_one(bench, kind, Found(album[0], "upload", ""))
+            taken_up(bench, album[0])  # Only now, or a stop would lose it.
     if bench.story.album():
         await fit(bench, bench.story.brief)
     if bench.story.fiction.cast and bench.story.fiction.idea != bench.past.story.fiction.idea:
