@@ -30,11 +30,20 @@ def chosen(words: Words, marked: Words, earlier: Sequence[Turn]) -> tuple[ToolCa
     if bare.fits(_NO) and not turn.calls and not bare.find(r"\d+"):
         return (ToolCall(name="answer", args={"topic": "other", "text": words.said}),)
     if bare.fits(rf"(?:{_YES})(?: (?:{_YES}))*"):
-        return choices[0].calls if len(choices) == 1 or choices[0].label.startswith("Yes") else None
+        return _agreed(bare, turn)
     bare = bare.without(rf"^(?:{_YES}|no)(?= )|^(?:yes|yeah|no)")
     if any(call.name == "multi_writer" for call in turn.calls):  # A number is a candidate's, and no button's.
         return None
     return _by_number(bare, marked, choices) or _by_label(bare, choices)
+
+
+def _agreed(bare: Words, turn: Turn) -> tuple[ToolCall, ...] | None:
+    """A download takes a plain yes, to a reply that has offered it."""
+    first, *others = turn.choices
+    downloads = any(call.args.get("starter") for call in first.calls)
+    if downloads and not ("download" in turn.reply and bare.find("yes|yeah|yep|yup|sure|y|do it|go ahead")):
+        return None
+    return first.calls if not others or first.label.startswith("Yes") else None
 
 
 def by_whole_label(text: str, earlier: Sequence[Turn]) -> tuple[ToolCall, ...] | None:
