@@ -16,8 +16,10 @@ def picks_up(call: ToolCall) -> bool:
     """Whether it can be run on what it left half done."""
     given = {name for name, value in call.args.items() if value}
     match call.name:
-        case "tell_album" | "draft" | "illustrate" | "caption" | "recaption":
+        case "tell_album" | "illustrate" | "caption" | "recaption":
             return True
+        case "draft":  # It finds what a wish outdates by the change that the wish makes.
+            return "wishes" not in given or "next_chapter" in given
         case "imagine":
             return not given & {"photos", "again"}
         case "persona" | "ask_why":
@@ -32,8 +34,8 @@ def picks_up(call: ToolCall) -> bool:
 def take_up(bench: Bench, tries: Sequence[Turn]) -> None:
     """`tries` go from the turn that asked for the work to the running one."""
     # An undo that was finished is a new start, for the numbers too.
-    start = max((place for place, turn in enumerate(tries, 1) if _has_travelled(turn)), default=0)
-    bench.past = bench.past.after(tries[start].parent or 0)
+    start = max((place for place, turn in enumerate(tries, 1) if _travels(turn)), default=0)
+    bench.past = bench.past.after(_reached(tries[start - 1]) if start else tries[0].parent or 0)
     bench.numbering = with_added(bench.past.story, tries[start].photos).photos
 
     start = len(tries) - 1
@@ -51,8 +53,14 @@ def tokens_lost(tries: Sequence[Turn]) -> int:
     return last.usage.tokens_in + last.usage.tokens_out if last and not picks_up(last.calls[last.calls_done]) else 0
 
 
-def _has_travelled(turn: Turn) -> bool:
-    return any(call.name in ("undo", "redo") for call in turn.calls[: turn.calls_done])
+def _travels(turn: Turn) -> list[str]:
+    return [call.name for call in turn.calls[: turn.calls_done] if call.name in ("undo", "redo")]
+
+
+def _reached(turn: Turn) -> int:
+    """The turn whose story its undo brought back. With nothing to redo, it has changed that story since."""
+    went_on = _travels(turn)[-1] == "undo" and turn.redo_to is None
+    return turn.undo_to if went_on and turn.undo_to is not None else turn.number
 
 
 def _is_void(turn: Turn) -> bool:

@@ -23,4 +23,6 @@ def requests(turns: Sequence[Turn]) -> list[Turn]:
 
 def _only_carries_on(turn: Turn, before: Turn) -> bool:
     left = () if before.status == "done" else before.calls[before.calls_done :]
-    return bool(left) and turn.calls == left and not (turn.photos or turn.documents)
+    # One that was cut short as well may have a call more, which stands for the rest of the one before it.
+    planned = (turn.calls, (*turn.calls[: turn.calls_done], *turn.calls[turn.calls_done + 1 :]))
+    return bool(left) and left in planned and not (turn.photos or turn.documents)

@@ -26,17 +26,17 @@ async def draft(
     wishes: Annotated[str, "What the user said about it, length included, unless `imagine` has had that."] = "",
     afresh: Annotated[bool, "Also rewrite the scenes that are there."] = False,
     next_chapter: Annotated[bool, "Go on from the story so far, or from the attached manuscript."] = False,
+    finish: Annotated[bool, "Only what a stopped turn left to write, and never a new chapter."] = False,
 ) -> Outcome:
     """Write a made-up story: every scene that is new or changed. It first does any planning that is left to do."""
-    return await write_fiction(bench, wishes, afresh, next_chapter)
+    return await write_fiction(bench, wishes, afresh, next_chapter, finish)
 
 
-async def write_fiction(bench: Bench, wishes: str = "", afresh: bool = False, next_chapter: bool = False) -> Outcome:
+async def write_fiction(
+    bench: Bench, wishes: str = "", afresh: bool = False, next_chapter: bool = False, finish: bool = False
+) -> Outcome:
     story = bench.story
-    has_grown = len(story.passages) > len(bench.past.story.passages)
-    if story.fiction.left_open and not (
-        has_grown or afresh or to_write(story) or story.untold() or total_words(wishes)
-    ):
+    if story.fiction.left_open and not (finish or afresh or to_write(story) or story.untold() or total_words(wishes)):
         # All that is planned is written, so "go on" means more.
         next_chapter, wishes = True, wishes or bench.said
     if next_chapter:
@@ -49,10 +49,10 @@ async def write_fiction(bench: Bench, wishes: str = "", afresh: bool = False, ne
         await make_outline(bench, planning.agreed_beats(story))
     await take_in_photos(bench)
     bench.change(_marked(bench, old, afresh))
-    bench.leave(ToolCall(name="draft"))
+    bench.leave(ToolCall(name="draft", args={"finish": True}))
     wanted = [scene.id for scene in to_write(bench.story)]
     await write_chapter(bench)
-    if wanted and not to_write(story := bench.story):
+    if (wanted or finish) and not to_write(story := bench.story):
         bench.change(story.but(fiction=story.fiction.but(left_open=story.fiction.open_ended)))
     if bench.story.passages and not bench.story.title and not bench.story.fiction.manuscript:
         bench.emit(Progress("Finding a title"))

@@ -30,8 +30,8 @@ _NAMES_BESIDE = 6
 _MOST_SHELVES = 20
 _PLANNED_CHARACTERS = 160
 _ASK = "ask_user"
-_NOT_PLANNED = {"suggest": ("text", "at"), "illustrate": ("send",)}
-"""Arguments that only the panel or a button gives."""
+_NOT_PLANNED = {"suggest": ("text", "at"), "illustrate": ("send",), "draft": ("finish",)}
+"""Arguments that only the panel, a button or "continue" gives."""
 _SIZES = ((1200, 4), (400, 3), (160, 2), (60, 1))
 """Characters of each passage, and earlier turns: the first pair that fits the context is sent."""
 

@@ -153,13 +153,20 @@ async def test_a_lone_photo_that_a_fiction_takes_up_outlasts_a_failure(talk, fak
 
 
 @pytest.mark.parametrize(
-    "wish", ["Write the next chapter", "write it all again", "make it 600 words", "write a new story about a dragon"]
+    "wish",
+    [
+        "Write the next chapter",
+        "write it all again",
+        "make it 600 words",
+        "write it again in 600 words",
+        "write a new story about a dragon",
+    ],
 )
 async def test_a_long_job_keeps_its_finished_scenes_and_is_undone_in_one_step(written, fake, wish):
     before = written.texts
     whole = await written.say(wish)
     wanted = written.story.fiction.chapter, len(written.texts)
-    for trips in range(1, whole.usage.round_trips + 3, 5):
+    for trips in range(0, whole.usage.round_trips + 3, 5):
         if await failed(written, fake, trips, wish, after=1):
             finished = set(written.texts) - set(before)
             await written.say("continue")
@@ -186,3 +193,30 @@ async def test_a_change_that_must_begin_again_gets_past_the_ceiling_once_the_use
     while turns[-1].status != "done" and len(turns) < 4:
         turns.append(await told.say("continue"))
     assert (turns[-1].status, bool(turns[-1].calls)) == ("done", True)
+
+
+@pytest.mark.parametrize("again", [False, True])
+async def test_an_open_story_that_is_stopped_at_its_end_stays_one_open_chapter(talk, fake, again):
+    wish = "Write a 200-word story about a badger called Ada. Don't end the story."
+    if again:
+        await talk.say(wish)
+        wish = "write it all again"
+    whole = await talk.say(wish)
+    stops = 0
+    for trips in range(whole.usage.round_trips - 4, whole.usage.round_trips):
+        if await failed(talk, fake, trips, wish, after=int(again)):
+            stops += 1
+            await talk.say("continue")
+        assert (talk.story.fiction.chapter, len(talk.texts), talk.story.fiction.left_open) == (1, 3, True), trips
+    assert stops
+
+
+async def test_an_undo_and_a_long_job_that_is_stopped_twice_are_one_request(written, fake):
+    before = written.story
+    await written.say("/title Foo")
+    assert await failed(written, fake, 10, "Both", calls=(UNDO, call("draft", afresh=True)))
+    assert await failed(written, fake, 1, "continue")
+    await written.say("continue")
+    assert messages_again(written.store, written.id)[-1].text == "Both"
+    await written.say("undo")
+    assert written.story == before
