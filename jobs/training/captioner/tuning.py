@@ -1,4 +1,4 @@
-"""Two adapters from one pass over the same photos and descriptions: one is shown the stories, and the other is not."""
+"""Two adapters from the same photos, descriptions, seed and steps: one is shown the stories, and the other is not."""
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
@@ -37,15 +37,13 @@ _Saved = tuple[Path, int]
 def tune(job: Job, vision: LocalModel, cases: Sequence[Case], aware_to: Path, storyless_to: Path) -> None:
     top = TopLayers(vision.checkpoint, _LAYERS, _RANK, job.seed)
     read = [_examples(job, vision, top, case) for case in job.timed("Reading the photos", cases)]
-    # Without a story too, or it would learn to lean on the story more than on the photo.
-    both = [one for aware, storyless in read for one in (*aware, *storyless)]
-    _fit(job, top, both, "the story-aware captioner").save(aware_to)
+    _fit(job, top, [one for aware, _ in read for one in aware], "the story-aware captioner").save(aware_to)
     top = TopLayers(vision.checkpoint, _LAYERS, _RANK, job.seed)
     _fit(job, top, [one for _, storyless in read for one in storyless], "one without stories").save(storyless_to)
 
 
 def _examples(job: Job, vision: LocalModel, top: TopLayers, case: Case) -> tuple[list[_Saved], list[_Saved]]:
-    """With the story and without. The story leads to the other descriptions, so that copying it does not pay."""
+    """With the story and without. The story leads to each description, so that copying it does not pay."""
     checkpoint, picture = vision.checkpoint, case.photo.picture()
     prompts = [trained_look(vision, Request(picture=picture), story) for story in (case.story.text, "")]
     texts = [
@@ -58,9 +56,7 @@ def _examples(job: Job, vision: LocalModel, top: TopLayers, case: Case) -> tuple
         with replacing(file) as out:
             out.write(save({f"{n} {part}": getattr(one, part) for n, one in enumerate(made) for part in _PARTS}))
     saved = [(file, place) for place in range(len(texts))]
-    aware, storyless = saved[: len(saved) // 2], saved[len(saved) // 2 :]
-    others = [one for one, text in zip(aware, case.photo.descriptions, strict=False) if text != case.story.source]
-    return others or aware, storyless
+    return saved[: len(saved) // 2], saved[len(saved) // 2 :]
 
 
 def _exchange(checkpoint: Checkpoint, request: Request, reply: str) -> tuple[list[int], list[int]]:
