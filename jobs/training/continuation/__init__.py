@@ -22,7 +22,7 @@ from story.text import counted, listed
 FEWEST_BOOKS = 3
 _FEWEST_CASES = 8
 """A book with fewer is left out."""
-_CPU_STEPS = 80
+_CPU_STEPS = 50
 _GPU_STEPS = 2000
 _CASES_A_STEP = 3
 """Of those kept apart, so that a longer run is also measured more closely."""

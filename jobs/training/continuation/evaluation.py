@@ -23,7 +23,7 @@ from tools.meter import CeilingError
 _Score = Callable[[Sequence[tuple[str, str]]], Awaitable[list[float]]]
 
 _SHARE_COMPARED = 4
-"""The default takes ten times as long, so it gets one case in so many."""
+"""The default is slower, and may be paid for, so it gets one case in so many."""
 _FEWEST_COMPARED = 20
 
 
