@@ -169,24 +169,27 @@ def _pieces(clause: Clause, message: Words, at: Situation) -> list[Clause]:
         return [clauses.joined(phrases[:-1]), phrases[-1]]
     plain = Asked.of(clause, message).words
     if (aside := plain.find(_ASIDE)) and _asks_for_a_tale(aside.before, at):
-        start, whole = aside[0].items[0].start, clause.whole
-        cut = sum(word.start < start for word in whole.items)
-        return [clauses.joined([replace(clause, whole=part)]) for part in (whole[:cut], whole[cut:]) if part]
+        return _cut_at(clause, aside[0].items[0].start)
     return [clause]
+
+
+def _cut_at(clause: Clause, place: int) -> list[Clause]:
+    """`place` counts the characters that were typed. An empty side is left out."""
+    whole = clause.whole
+    cut = sum(word.start < place for word in whole.items)
+    return [clauses.joined([replace(clause, whole=part)]) for part in (whole[:cut], whole[cut:]) if part]
 
 
 def _around_the_voice(clause: Clause, message: Words, at: Situation) -> list[Clause]:
     """In two, where it begins or ends with a wish for the user's voice and asks for some writing besides."""
-    asked, whole = Asked.of(clause, message), clause.whole
+    asked = Asked.of(clause, message)
     aside = rf"(?:(?:,|and|but) )*(?:(?:re)?(?:write|tell|make) it )?(?:{voicing.ASIDE})"
     found = asked.words.find(rf"{aside}(?: ,| please)*$", rf"^{aside} ,")
     if not found or len(found[0]) == len(asked.words) or asked.declines or voicing.voicing(asked, at):
         return []
     if voicing.is_content(found.before, found[0]):
         return []
-    edge = found[0].items[0].start if found.before else found[0].items[-1].end
-    cut = sum(word.start < edge for word in whole.items)
-    parts = [clauses.joined([replace(clause, whole=part)]) for part in (whole[:cut], whole[cut:]) if part]
+    parts = _cut_at(clause, found[0].items[0].start if found.before else found[0].items[-1].end)
     other = parts[0 if found.before else -1]
     opening = at.uploads or not (at.story.passages or at.together or at.awaits_answer)
     writes = opening or _tool(other, message, at, leads=False) in {"imagine", "revise", "suggest"}
