@@ -2,9 +2,10 @@
 
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
+from playwright.sync_api import TimeoutError as PageTimeoutError
 from playwright.sync_api import expect
 
 from store.store import Store
@@ -130,6 +131,8 @@ def test_a_conversation_that_is_deleted_in_a_turn_is_in_no_file(chat, page, tmp_
         assert sys.platform == "win32" or open_to_others(chat.home) == []
         page.click(f"#thread-{conversation} #thread-options")
         page.click("#delete-thread")
-        page.get_by_role("alertdialog").get_by_role("button", name="Confirm").click()
+        # The page may be sent to a new one. Playwright can hang if it is closed on the way.
+        with suppress(PageTimeoutError), page.expect_event("load", timeout=10_000):
+            page.get_by_role("alertdialog").get_by_role("button", name="Confirm").click()
         expect(page.locator("#welcome-screen")).to_be_visible()
     assert [holding(chat.home, trace) for trace in traces] == [[]] * len(traces)
