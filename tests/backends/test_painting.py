@@ -147,6 +147,7 @@ def pipeline(tmp_path_factory):
     import diffusers
     import transformers
 
+    transformers.set_seed(0)
     folder = tmp_path_factory.mktemp("painters") / "tiny"
     words = [
         "<|startoftext|>",
@@ -210,6 +211,7 @@ def referring(tmp_path):
     import diffusers
     import transformers
 
+    transformers.set_seed(0)  # In bfloat16, one in six draws of so few weights ignores its reference.
     tokenizer = transformers.Qwen2Tokenizer({c: n for n, c in enumerate(["<|endoftext|>", *"afox"])}, [])
     tokenizer.chat_template = "{{ messages[0].content }}"
     text = transformers.Qwen3Config(
