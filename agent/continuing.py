@@ -8,16 +8,19 @@ saves only when it ends. A tool that is past its one-off part says so with `Benc
 from collections.abc import Sequence
 
 from story.moments import with_added
+from story.story import Story
 from story.turn import ToolCall, Turn
 from tools.bench import Bench
 
 
-def picks_up(call: ToolCall) -> bool:
+def picks_up(call: ToolCall, story: Story) -> bool:
     """Whether it can be run on what it left half done."""
     given = {name for name, value in call.args.items() if value}
     match call.name:
-        case "tell_album" | "illustrate" | "caption" | "recaption":
+        case "illustrate" | "caption" | "recaption":
             return True
+        case "tell_album":  # For a fiction it is `draft`.
+            return not ("wishes" in given and story.brief.mode == "fiction" and story.passages)
         case "draft":  # It finds what a wish outdates by the change that the wish makes.
             return "wishes" not in given or "next_chapter" in given
         case "imagine":
@@ -39,7 +42,7 @@ def take_up(bench: Bench, tries: Sequence[Turn]) -> None:
     bench.numbering = with_added(bench.past.story, tries[start].photos).photos
 
     start = len(tries) - 1
-    while start and _is_void(tries[start - 1]):
+    while start and _is_void(tries[start - 1], bench.story):
         start -= 1
     story = bench.past.story_at(tries[start].parent or 0)
     for turn in tries[start:]:
@@ -47,10 +50,12 @@ def take_up(bench: Bench, tries: Sequence[Turn]) -> None:
     bench.change(story)
 
 
-def tokens_lost(tries: Sequence[Turn]) -> int:
+def tokens_lost(tries: Sequence[Turn], story: Story) -> int:
     """What the last try used, if its call must begin again."""
     last = next((turn for turn in reversed(tries[:-1]) if turn.calls[turn.calls_done :]), None)
-    return last.usage.tokens_in + last.usage.tokens_out if last and not picks_up(last.calls[last.calls_done]) else 0
+    if not last or picks_up(last.calls[last.calls_done], story):
+        return 0
+    return last.usage.tokens_in + last.usage.tokens_out
 
 
 def _travels(turn: Turn) -> list[str]:
@@ -63,6 +68,6 @@ def _reached(turn: Turn) -> int:
     return turn.undo_to if went_on and turn.undo_to is not None else turn.number
 
 
-def _is_void(turn: Turn) -> bool:
+def _is_void(turn: Turn, story: Story) -> bool:
     """Nothing that it changed may stay, apart from its photos."""
-    return not turn.calls or not (turn.calls_done or picks_up(turn.calls[0]))
+    return not turn.calls or not (turn.calls_done or picks_up(turn.calls[0], story))

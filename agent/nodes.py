@@ -58,7 +58,7 @@ def _within_means(context: TurnContext, planned: Plan, tries: Sequence[Turn], ag
         return planned
     expected = cost.expected(planned.calls, bench.story, settings, bench.documents)
     # Or a call that must begin again would stop at the same place for ever.
-    if (lost := continuing.tokens_lost(tries)) >= settings.token_ceiling:
+    if (lost := continuing.tokens_lost(tries, bench.story)) >= settings.token_ceiling:
         expected = replace(expected, tokens=max(expected.tokens, lost))
     if expected.is_large(settings.token_ceiling) and not agreed:
         return consent.question(planned.calls, expected, settings)
@@ -70,12 +70,13 @@ async def run_tool(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState
     call = state["pending"][0]
     if call.name not in TOOLS:
         raise NotFoundError(f"There is no tool called {call.name!r}.")
-    runtime.context.bench.more_to_come = len(state["pending"]) > 1
-    if runtime.context.turn.calls_done and not (state["repairs"] or continuing.picks_up(call)):
+    bench = runtime.context.bench
+    bench.more_to_come = len(state["pending"]) > 1
+    if runtime.context.turn.calls_done and not (state["repairs"] or continuing.picks_up(call, bench.story)):
         runtime.context.hold_changes()
     try:
-        outcome: Outcome = await TOOLS[call.name].ainvoke({**call.args, "bench": runtime.context.bench})
-        await keep_look(runtime.context.bench)
+        outcome: Outcome = await TOOLS[call.name].ainvoke({**call.args, "bench": bench})
+        await keep_look(bench)
     except RequestError as error:
         outcome = Outcome(str(error))
         if call.name in STAGES and call.name != "persona":

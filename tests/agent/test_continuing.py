@@ -176,6 +176,17 @@ async def test_a_long_job_keeps_its_finished_scenes_and_is_undone_in_one_step(wr
         assert written.texts == before, trips
 
 
+@pytest.mark.parametrize("first", [(), (call("arrange", action="unlock", photos=[1]),)], ids=["alone", "second"])
+async def test_a_telling_with_new_wishes_rewrites_a_fiction_wherever_it_is_stopped(written, fake, first):
+    calls = (*first, call("tell_album", wishes="Make it 600 words"))
+    await written.say("Longer", calls=calls)
+    wanted = len(written.texts)
+    for trips in range(4):
+        assert await failed(written, fake, trips, "Longer", calls=calls, after=1)
+        await written.say("continue")
+        assert len(written.texts) == wanted > 3, trips
+
+
 async def test_a_change_that_must_begin_again_gets_past_the_ceiling_once_the_user_agrees(
     told, fake, models, monkeypatch
 ):
