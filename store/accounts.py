@@ -31,6 +31,10 @@ class WrongPasswordError(TalewrightError):
     """Or there is no such account: nobody is told which."""
 
 
+class UnfitPasswordError(TalewrightError):
+    """A new one is too short or too long."""
+
+
 @dataclass(frozen=True)
 class Welcome:
     name: str
@@ -75,11 +79,11 @@ class Accounts:
 
     def set_password(self, given: str, password: str) -> None:
         """Signs the account out everywhere."""
-        self._replace_hash(self.existing(given), self._hashed(password))
+        self._set_hash(self.existing(given), self._hashed(password))
 
     def lock(self, given: str) -> None:
         """Signs the account out everywhere, and lets nobody in until it has a new password."""
-        self._replace_hash(self.existing(given), _LOCKED)
+        self._set_hash(self.existing(given), _LOCKED)
 
     def remove(self, given: str) -> None:
         """The account and its sessions. What it has kept is for `Site.erase`."""
@@ -87,16 +91,22 @@ class Accounts:
         with self._database.writing() as connection:
             connection.execute(delete(accounts).filter_by(name=name))
 
-    def sign_in(self, given: str, password: str, address: str, browser: str = "") -> Welcome:
-        """Raises `WrongPasswordError`, or `LimitError` without having tried the password."""
+    def sign_in(self, given: str, password: str, address: str, browser: str = "", new: str = "") -> Welcome:
+        """Raises `WrongPasswordError`, or `LimitError` without having tried the password.
+
+        A `new` password replaces it, and signs the account out everywhere else.
+        """
         name = _folded(given)
         hashed = self._hash_of(name) or _LOCKED
         nonce = browser.partition(".")[0]
         is_known = hmac.compare_digest(_mark(hashed, nonce).encode(), _bytes(browser)) and hashed != _LOCKED
         attempt = self._attempts.begin(subjects_of(name, address, nonce if is_known else None))
-        if self._matches(hashed, password) and (token := self._open_session(name, hashed)):
+        if self._matches(hashed, password):
             self._attempts.forgive(attempt)
-            return Welcome(name, token, _mark(hashed, secrets.token_urlsafe(16)))
+            # A password manager may put the old one into every field.
+            kept = hashed if new in ("", password) else self._hashed(new)
+            if token := self._open_session(name, hashed, kept):
+                return Welcome(name, token, _mark(kept, secrets.token_urlsafe(16)))
         raise WrongPasswordError("The name or the password is wrong.")
 
     def signed_in(self, tokens: Collection[str]) -> dict[str, str]:
@@ -120,7 +130,7 @@ class Accounts:
 
     def _hashed(self, password: str) -> str:
         if not _SHORTEST <= len(password) <= _LONGEST:
-            raise TalewrightError(f"A password needs from {_SHORTEST} to {_LONGEST:,} characters.")
+            raise UnfitPasswordError(f"A password needs from {_SHORTEST} to {_LONGEST:,} characters.")
         return self._hasher.hash(_typed(password))
 
     def _matches(self, hashed: str, password: str) -> bool:
@@ -132,22 +142,28 @@ class Accounts:
             self._hasher.hash(_typed(password))  # As much work as for an account that exists.
             return False
 
-    def _replace_hash(self, name: str, hashed: str) -> None:
+    def _set_hash(self, name: str, hashed: str) -> None:
         with self._database.writing() as connection:
-            connection.execute(update(accounts).filter_by(name=name).values(password_hash=hashed))
-            connection.execute(delete(sessions).filter_by(account=name))
+            _replace_hash(connection, name, hashed)
 
-    def _open_session(self, name: str, hashed: str) -> str | None:
+    def _open_session(self, name: str, hashed: str, kept: str) -> str | None:
         """None if the password was changed while it was being checked."""
         token = secrets.token_urlsafe(32)
         with self._database.writing() as connection:
             unchanged = select(accounts.c.name).filter_by(name=name, password_hash=hashed).with_for_update()
             if not connection.scalar(unchanged):
                 return None
+            if kept != hashed:
+                _replace_hash(connection, name, kept)
             _drop_old_sessions(connection, name)
             row = {"token_hash": _digest(token), "account": name, "expires": _now(SESSION_LIFE)}
             connection.execute(insert(sessions).values(row))
         return token
+
+
+def _replace_hash(connection: Connection, name: str, hashed: str) -> None:
+    connection.execute(update(accounts).filter_by(name=name).values(password_hash=hashed))
+    connection.execute(delete(sessions).filter_by(account=name))
 
 
 def _drop_old_sessions(connection: Connection, name: str) -> None:

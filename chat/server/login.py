@@ -5,6 +5,7 @@ import html
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from string import Template
 from urllib.parse import parse_qsl
@@ -17,7 +18,7 @@ from starlette.types import Receive
 from chat.guard import ID, is_page, refusal, too_large
 from chat.server.address import Address
 from chat.server.sockets import Sockets
-from store.accounts import SESSION_LIFE, Accounts, WrongPasswordError
+from store.accounts import SESSION_LIFE, Accounts, UnfitPasswordError, WrongPasswordError
 from story.errors import LimitError, StoreError
 
 _SESSION = "talewright_session"
@@ -27,6 +28,7 @@ _BROWSER_SECONDS = 365 * 24 * 60 * 60
 _HASHES_AT_ONCE = 2
 """Each takes 64 MB, and a core for a moment."""
 _WAITING = 200
+_STATUS: dict[type, int] = {UnfitPasswordError: 400, WrongPasswordError: 401, LimitError: 429}
 
 _PAGE = Template(Path(__file__).with_name("login.html").read_text("utf-8"))
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'"
@@ -69,17 +71,20 @@ class Login:
 
     async def _sign_in(self, request: Request, old_token: str) -> Response:
         form = dict(parse_qsl((await request.body()).decode(errors="replace")))
-        name, goal = form.get("name", ""), form.get("next", "")
+        name, goal, new, again = (form.get(field, "") for field in ("name", "next", "new", "again"))
+        refused = partial(_page, goal=goal, name=name, is_changing=bool(new or again))
+        if new != again:
+            return refused(400, problem="The two new passwords differ.")
         if self._waiting >= _WAITING:
-            return _page(503, goal, name, "Many people are signing in. Try again in a moment.")
+            return refused(503, problem="Many people are signing in. Try again in a moment.")
         address, browser = request.client.host if request.client else "", request.cookies.get(_BROWSER, "")
         self._waiting += 1
         try:
             welcome = await asyncio.wrap_future(
-                self._hashing.submit(self._accounts.sign_in, name, form.get("password", ""), address, browser)
+                self._hashing.submit(self._accounts.sign_in, name, form.get("password", ""), address, browser, new)
             )
-        except (WrongPasswordError, LimitError) as error:
-            return _page(429 if isinstance(error, LimitError) else 401, goal, name, str(error))
+        except (UnfitPasswordError, WrongPasswordError, LimitError) as error:
+            return refused(_STATUS[type(error)], problem=str(error))
         finally:
             self._waiting -= 1
         if old_token:
@@ -107,8 +112,10 @@ def _own_page(goal: str) -> str:
     return goal if re.fullmatch(f"/thread/{ID}", goal, re.ASCII) else "/"
 
 
-def _page(status: int, goal: str, name: str = "", problem: str = "") -> Response:
+def _page(status: int, goal: str, name: str = "", problem: str = "", is_changing: bool = False) -> Response:
     texts = {"next": _own_page(goal), "name": name, "problem": problem}
     focus = {"on_name": "" if name else "autofocus", "on_password": "autofocus" if name else ""}
-    page = _PAGE.substitute({field: html.escape(text) for field, text in texts.items()} | focus)
+    page = _PAGE.substitute(
+        {field: html.escape(text) for field, text in texts.items()} | focus, open="open" * is_changing
+    )
     return HTMLResponse(page, status, {"Content-Security-Policy": _POLICY})

@@ -95,6 +95,14 @@ def test_a_password_that_changes_while_it_is_checked_opens_no_session(accounts, 
     assert outcome(accounts, RIGHT) == "wrong"
 
 
+def test_a_new_password_does_not_unlock_an_account_that_was_locked_meanwhile(accounts, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Accounts, "_matches", lambda *_: accounts.lock("ana") or True)
+        with pytest.raises(WrongPasswordError):
+            accounts.sign_in("ana", RIGHT, "10.0.0.1", new="another password")
+    assert outcome(accounts, "another password") == "wrong"
+
+
 def test_parallel_guesses_at_two_replicas_share_one_limit_which_passes(home, accounts, monkeypatch):
     with closing(Site.from_environment(home)) as other, ThreadPoolExecutor(8) as pool:
         tried = list(pool.map(outcome, [accounts, Accounts(other.database)] * 12, ["guess"] * 24))

@@ -83,6 +83,30 @@ def test_a_wrong_name_reads_like_a_wrong_password_and_stays_text(proxied):
         assert unknown.text == known.text.replace('value="ana"', 'value="&quot;&gt;&lt;b&gt;"')
 
 
+def test_a_person_who_knows_their_password_can_choose_a_new_one(proxied):
+    add(proxied.home, "cleo")
+    new = {"new": "another long one", "again": "another long one"}
+    with through(proxied) as client:
+
+        def holds(welcome):
+            return client.get("/user", headers={"Cookie": welcome.headers["set-cookie"].split(";")[0]}).is_success
+
+        elsewhere = sign_in(client, "cleo")
+        for refused, status, cause in (
+            (sign_in(client, "cleo", "guess", **new), 401, "is wrong"),
+            (sign_in(client, "cleo", new="another long one"), 400, "differ"),
+            (sign_in(client, "cleo", new="short", again="short"), 400, "from 8 to"),
+        ):
+            assert (refused.status_code, cause in refused.text, "<details open>" in refused.text) == (
+                status,
+                True,
+                True,
+            )
+        assert (holds(sign_in(client, "cleo", new=PASSWORD, again=PASSWORD)), holds(elsewhere)) == (True, True)
+        assert (holds(sign_in(client, "cleo", **new)), holds(elsewhere)) == (True, False)
+        assert [sign_in(client, "cleo", one).status_code for one in (PASSWORD, new["new"])] == [401, 303]
+
+
 @pytest.mark.skipif("sys.platform != 'linux'", reason="needs a second loopback address")
 def test_only_the_proxy_can_say_where_an_attempt_is_from(proxied):
     with through(proxied, local_address="127.0.0.2") as stranger, through(proxied) as proxy:
@@ -107,7 +131,7 @@ def test_an_address_is_written_as_a_browser_would():
 
 def enter(page, password):  # noqa: F811
     page.get_by_label("Name").fill("Ana")
-    page.get_by_label("Password").fill(password)
+    page.get_by_label("Password", exact=True).fill(password)
     button(page, "Sign in").click()
 
 
