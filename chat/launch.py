@@ -19,6 +19,7 @@ from starlette.types import ASGIApp
 from backends.imports import import_for_good
 from chat.entrance import HOST, Entrance
 from chat.guard import Door
+from chat.socket_protocol import SocketProtocol
 from chat.studio import Studio
 from store.home import home_folder
 from store.scratch import Scratch
@@ -59,6 +60,7 @@ def configured(app: ASGIApp, proxies: Sequence[str] = ()) -> uvicorn.Config:
         app,
         loop="asyncio",
         http="h11",
+        ws=SocketProtocol,
         log_level="error",
         access_log=False,
         timeout_graceful_shutdown=2,
