@@ -1,4 +1,5 @@
 import os
+import signal
 from contextlib import closing
 from pathlib import Path
 
@@ -30,6 +31,12 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("data") / "home"
     monkeypatch.setenv("TALEWRIGHT_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def ctrl_c():
+    """A shell makes its background jobs ignore the signal, and they pass that on."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -67,12 +67,11 @@ def test_a_stopped_run_ends_as_an_unbroken_one(tmp_path, stop):
 
 def test_ctrl_c_amid_an_update_waits_for_its_end(tmp_path, monkeypatch):
     whole, step = Run(tmp_path / "whole").go(), torch.optim.AdamW.step
-    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
     with monkeypatch.context() as patch:
         patch.setattr(torch.optim.AdamW, "step", lambda self: (step(self), signal.raise_signal(signal.SIGINT)))
         with pytest.raises(KeyboardInterrupt):
             Run(tmp_path).go()
-    assert signal.signal(signal.SIGINT, usual) is signal.default_int_handler
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     assert Run(tmp_path).go().weights == whole.weights
 
 
