@@ -11,6 +11,7 @@ from story.moments import with_added
 from story.story import Story
 from story.turn import ToolCall, Turn
 from tools.bench import Bench
+from tools.briefing import with_wishes
 
 
 def picks_up(call: ToolCall, story: Story) -> bool:
@@ -20,7 +21,8 @@ def picks_up(call: ToolCall, story: Story) -> bool:
         case "illustrate" | "caption" | "recaption":
             return True
         case "tell_album":  # For a fiction it is `draft`.
-            return not ("wishes" in given and story.brief.mode == "fiction" and story.passages)
+            brief = with_wishes(story.brief, str(call.args.get("wishes", "")), 1)
+            return not ("wishes" in given and story.brief.mode == brief.mode == "fiction" and story.passages)
         case "draft":  # It finds what a wish outdates by the change that the wish makes.
             return "wishes" not in given or "next_chapter" in given
         case "imagine":

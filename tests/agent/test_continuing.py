@@ -187,6 +187,16 @@ async def test_a_telling_with_new_wishes_rewrites_a_fiction_wherever_it_is_stopp
         assert len(written.texts) == wanted > 3, trips
 
 
+async def test_a_fiction_that_becomes_a_true_story_saves_as_it_goes(told, fake):
+    await told.say("Fiction", calls=(call("tell_album", wishes="Make it a fairy tale"),))
+    assert told.story.brief.mode == "fiction"
+    calls = call("arrange", action="unlock", photos=[1]), call("tell_album", wishes="Make it a true story")
+    assert await failed(told, fake, 1, "True", calls=calls)
+    assert told.story.brief.mode == "memoir"
+    await told.say("continue")
+    assert len(told.texts) == len(told.story.photos)
+
+
 async def test_a_change_that_must_begin_again_gets_past_the_ceiling_once_the_user_agrees(
     told, fake, models, monkeypatch
 ):
