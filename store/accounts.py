@@ -41,6 +41,7 @@ class Welcome:
     token: str = field(repr=False)
     browser: str = field(repr=False)
     """Shows later that this browser once gave the password, so that strangers' attempts do not lock it out."""
+    has_new_password: bool
 
 
 class Accounts:
@@ -106,7 +107,7 @@ class Accounts:
             # A password manager may put the old one into every field.
             kept = hashed if new in ("", password) else self._hashed(new)
             if token := self._open_session(name, hashed, kept):
-                return Welcome(name, token, _mark(kept, secrets.token_urlsafe(16)))
+                return Welcome(name, token, _mark(kept, secrets.token_urlsafe(16)), kept != hashed)
         raise WrongPasswordError("The name or the password is wrong.")
 
     def signed_in(self, tokens: Collection[str]) -> dict[str, str]:

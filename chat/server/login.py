@@ -1,15 +1,14 @@
 """The door of a shared server: a name and a password, and then a cookie."""
 
 import asyncio
-import html
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
-from string import Template
 from urllib.parse import parse_qsl
 
+from jinja2 import StrictUndefined, Template
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -30,7 +29,7 @@ _HASHES_AT_ONCE = 2
 _WAITING = 200
 _STATUS: dict[type, int] = {UnfitPasswordError: 400, WrongPasswordError: 401, LimitError: 429}
 
-_PAGE = Template(Path(__file__).with_name("login.html").read_text("utf-8"))
+_PAGE = Template(Path(__file__).with_name("login.html").read_text("utf-8"), autoescape=True, undefined=StrictUndefined)
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'"
 _UNWELL = "The server cannot reach its database. Try again in a moment."
 
@@ -89,7 +88,9 @@ class Login:
             self._waiting -= 1
         if old_token:
             await run_in_threadpool(self._accounts.sign_out, old_token)
-        response = RedirectResponse(_own_page(goal), 303)
+        response = (
+            _page(200, goal, has_changed=True) if welcome.has_new_password else RedirectResponse(_own_page(goal), 303)
+        )
         self._set(response, _SESSION, welcome.token, int(SESSION_LIFE.total_seconds()))
         self._set(response, _BROWSER, welcome.browser, _BROWSER_SECONDS, "/login")
         return response
@@ -112,10 +113,15 @@ def _own_page(goal: str) -> str:
     return goal if re.fullmatch(f"/thread/{ID}", goal, re.ASCII) else "/"
 
 
-def _page(status: int, goal: str, name: str = "", problem: str = "", is_changing: bool = False) -> Response:
-    texts = {"next": _own_page(goal), "name": name, "problem": problem}
-    focus = {"on_name": "" if name else "autofocus", "on_password": "autofocus" if name else ""}
-    page = _PAGE.substitute(
-        {field: html.escape(text) for field, text in texts.items()} | focus, open="open" * is_changing
+def _page(
+    status: int, goal: str, name: str = "", problem: str = "", is_changing: bool = False, has_changed: bool = False
+) -> Response:
+    page = _PAGE.render(
+        status=status,
+        next=_own_page(goal),
+        name=name,
+        problem=problem,
+        is_changing=is_changing,
+        has_changed=has_changed,
     )
     return HTMLResponse(page, status, {"Content-Security-Policy": _POLICY})

@@ -80,7 +80,7 @@ def test_a_wrong_name_reads_like_a_wrong_password_and_stays_text(proxied):
     with through(proxied) as client:
         known, unknown = (sign_in(client, name, "guess") for name in ("ana", '"><b>'))
         assert (known.status_code, unknown.status_code) == (401, 401)
-        assert unknown.text == known.text.replace('value="ana"', 'value="&quot;&gt;&lt;b&gt;"')
+        assert unknown.text == known.text.replace('value="ana"', 'value="&#34;&gt;&lt;b&gt;"')
 
 
 def test_a_person_who_knows_their_password_can_choose_a_new_one(proxied):
@@ -97,13 +97,12 @@ def test_a_person_who_knows_their_password_can_choose_a_new_one(proxied):
             (sign_in(client, "cleo", new="another long one"), 400, "differ"),
             (sign_in(client, "cleo", new="short", again="short"), 400, "from 8 to"),
         ):
-            assert (refused.status_code, cause in refused.text, "<details open>" in refused.text) == (
-                status,
-                True,
-                True,
-            )
-        assert (holds(sign_in(client, "cleo", new=PASSWORD, again=PASSWORD)), holds(elsewhere)) == (True, True)
-        assert (holds(sign_in(client, "cleo", **new)), holds(elsewhere)) == (True, False)
+            assert refused.status_code == status
+            assert all(words in refused.text for words in (cause, "<details open>", "all the fields again"))
+        same = sign_in(client, "cleo", new=PASSWORD, again=PASSWORD)
+        assert (same.status_code, holds(same), holds(elsewhere)) == (303, True, True)
+        changed = sign_in(client, "cleo", **new)
+        assert ("password is changed" in changed.text, holds(changed), holds(elsewhere)) == (True, True, False)
         assert [sign_in(client, "cleo", one).status_code for one in (PASSWORD, new["new"])] == [401, 303]
 
 
