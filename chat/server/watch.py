@@ -1,6 +1,7 @@
 """What an operator sees of a replica: whether it lives, whether it is ready, and how it ends."""
 
 import asyncio
+import gc
 import logging
 import socket
 from collections.abc import Sequence
@@ -34,6 +35,8 @@ _IDLE_SECONDS = 75
 """Longer than a proxy keeps an idle connection. A request that arrives just as the replica closes one is lost."""
 _THREADS = 100
 """A message holds one while its photos are read. With asyncio's own few, every other turn would wait for those."""
+_YOUNG_OBJECTS = 20_000
+"""At Python's own few, every model call's objects grow old, and bring on full collections that halt all turns."""
 
 logger = logging.getLogger(__name__)
 
@@ -125,6 +128,7 @@ class Draining(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         allow_many_files()
+        gc.set_threshold(_YOUNG_OBJECTS)
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
         await super().startup(sockets)
 
