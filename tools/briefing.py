@@ -29,6 +29,7 @@ _FICTION = (
     rf"|(?<![^.!?,] )(?<!\S)(?:an? (?:\w+,? ){{0,3}})?){_TALE}(?! (?:castle|museum|festival|land|park|village))"
     r"|make (?:something|it|one|a story) up"
 )
+_TRUE = r"(?:memoir|true story|non.?fiction)"
 _KIDS = r"(?:a |my |our |the )?(?:little |young |small )?(?:\w+.years?.old|kids?|child(?:ren)?|toddlers?)"
 _CHILD = (
     rf"bedtime story|(?:story|tale|book|it|this|written|write|suitable|simple) for {_KIDS}|children's (?:story|book)"
@@ -49,22 +50,32 @@ _LANGUAGES = (
 ENGLISH_ONLY = "I write in English only, because that is the language in which I can check a story."
 
 
+def spurned(kinds: str) -> str:
+    """A pattern for a kind of story that is named only to be left: "not a fable", "turn the fable into"."""
+    one = rf"(?:as )?(?:(?:an?|any|the|this|that|my|our) )?(?:{kinds}|{_TRUE})"
+    return (
+        rf"(?:(?<!why )not|no|without|instead of|rather than|less of) {one}|from {one}(?= (?:back )?(?:in)?to )"
+        rf"|(?:the|this|that|my|our) {one}(?= (?:back )?into )"
+    )
+
+
 def with_wishes(brief: Brief, text: str, passages: int) -> Brief:
     """The brief after this message, for a story of that many passages."""
     if not (text := " ".join(text.split())):
         return brief
 
     plain = text.replace("’", "'")
+    wanted = re.sub(rf"\b(?:{spurned(_TALE)})\b", "", plain, flags=re.IGNORECASE)
 
     def has(pattern: str) -> bool:
         return any(
-            not _NEGATION.search(plain, max(0, found.start() - 40), found.start())
-            for found in re.finditer(rf"\b(?:{pattern})\b", plain, re.IGNORECASE)
+            not _NEGATION.search(wanted, max(0, found.start() - 40), found.start())
+            for found in re.finditer(rf"\b(?:{pattern})\b", wanted, re.IGNORECASE)
         )
 
     return with_people(brief, text).but(
         about=brief.about if text in brief.about else f"{as_sentence(brief.about)} {text}".strip(),
-        mode="fiction" if has(_FICTION) else "memoir" if has("memoir|true story") else brief.mode,
+        mode="fiction" if has(_FICTION) else "memoir" if has(_TRUE) else brief.mode,
         tone=next((tone for tone, pattern in _TONES.items() if has(pattern)), brief.tone),
         audience=CHILD if has(_CHILD) else "adults" if has("for (?:adults|grown.?ups)") else brief.audience,
         person=next((p for p in ("first", "second", "third") if has(f"{p}.person")), brief.person),

@@ -112,6 +112,8 @@ def test_names_as_people_type_them(text, names):
         "The castle was like a fairy tale",
         "Our trip to the science fiction museum",
         "This is non-fiction",
+        "Write about our day, no fiction",
+        "Tell it without any fantasy",
         "The battery died halfway",
         "We bought ice cream for the kids",
         "I wrote 3 words in the guestbook",
@@ -125,6 +127,12 @@ def test_a_remark_is_not_a_wish(text):
 @pytest.mark.parametrize("text", ["A fairy tale, please", "Now as a bedtime story", "write a ghost story", "Fiction"])
 def test_fiction_on_request(text):
     assert with_wishes(Brief(), text, 3).mode == "fiction"
+
+
+@pytest.mark.parametrize("wish", ["Make it a {}, not a {}", "Write a {} instead of a {}", "Turn the {1} into a {0}"])
+def test_the_kind_of_story_that_is_left_is_not_the_one_asked_for(wish):
+    assert with_wishes(Brief(), wish.format("fairy tale", "true story"), 3).mode == "fiction"
+    assert with_wishes(Brief(mode="fiction"), wish.format("true story", "fairy tale"), 3).mode == "memoir"
 
 
 def test_what_to_leave_out():

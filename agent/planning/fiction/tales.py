@@ -8,6 +8,7 @@ from agent.planning.rules.facts import is_name
 from agent.planning.vocabulary import KIN
 from agent.planning.wish import Wish
 from agent.planning.words import Words
+from tools.briefing import spurned
 
 OCCASION = (
     r"(?:trip|holiday|vacation|day|afternoon|evening|morning|night|weekend|week|year|summer|winter|visit|walk|hike"
@@ -72,9 +73,10 @@ def asks_for_one(words: Words, at: Situation) -> bool:
 
 
 def _invented(words: Words) -> bool:
+    words = words.without(spurned(_GENRE))
     for found in (*words.every(_GENRE), *words.every(_INVENTING)):
         lead = found.before[-12:]
-        if lead.find(r"(?:not|no|never|stop|(?<!would )like|than|did you)(?: [^,.!? ]+){0,3}$"):
+        if lead.find(r"(?:(?<! a )not|no|never|stop|(?<!would )like|than|did you)(?: [^,.!? ]+){0,3}$"):
             continue
         if found[0].fits(_INVENTING) or lead.find(
             rf"(?:{_MAKING}|turn|retell|rewrite|switch|as|into|how about)(?: [^.!? ]+){{0,10}}$",

@@ -7,6 +7,7 @@ from pydantic import JsonValue
 from agent.planning.vocabulary import BE, COUNT, DEGREE, KIN, ORDINAL, THAT, TONES, number, ordinal
 from agent.planning.wish import Wish, revise
 from agent.planning.words import Words
+from tools.briefing import spurned
 
 Args = dict[str, JsonValue]
 
@@ -171,12 +172,13 @@ def _voice(words: Words) -> Args:
         r"(?P<t>happening)(?: right)?(?: now|$)",
     ):
         args["tense"] = "past" if tense["t"].text == "past" else "present"
-    if words.find(
-        r"memoir|non ?fiction|true story|stick to (?:the facts|what|the truth|reality)|(?:stop|no|not|do not)"
+    kinds = words.without(spurned(f"{_GENRE}|fiction|bedtime story"))
+    if kinds.find("memoir|non ?fiction|true story") or words.find(
+        r"stick to (?:the facts|what|the truth|reality)|(?:stop|no|not|do not)"
         r" (?:mak\w+ \w+ up|invent\w*|fiction)|what (?:really|actually) happened"
     ):
         args["mode"] = "memoir"
-    elif genre := words.find(
+    elif genre := kinds.find(
         _GENRE,
         r"fiction\w*|bedtime story|make (?:something|things|stuff|it|a story) up|made up story|invent"
         r" (?:a|things|freely)",
