@@ -3,7 +3,7 @@
 import asyncio
 import re
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -63,6 +63,8 @@ class Login:
         if token and (account := (await run_in_threadpool(self._accounts.signed_in, [token])).get(token)):
             if request.scope["type"] == "websocket" and not self._sockets.has_room(token):
                 return refusal(429, "Too many tabs are open.")
+            if is_page(request) and path == "/login" and "changed" in request.query_params:
+                return _page(200, request.query_params["changed"], has_changed=True)
             return account
         if is_page(request):
             return _page(200 if path == "/login" else 401, path)
@@ -84,13 +86,14 @@ class Login:
             )
         except (UnfitPasswordError, WrongPasswordError, LimitError) as error:
             return refused(_STATUS[type(error)], problem=str(error))
+        except StoreError:
+            return refused(503, problem=_UNWELL)
         finally:
             self._waiting -= 1
         if old_token:
-            await run_in_threadpool(self._accounts.sign_out, old_token)
-        response = (
-            _page(200, goal, has_changed=True) if welcome.has_new_password else RedirectResponse(_own_page(goal), 303)
-        )
+            with suppress(StoreError):  # The browser is about to lose that token, and a new password already holds.
+                await run_in_threadpool(self._accounts.sign_out, old_token)
+        response = RedirectResponse(("/login?changed=" if welcome.has_new_password else "") + _own_page(goal), 303)
         self._set(response, _SESSION, welcome.token, int(SESSION_LIFE.total_seconds()))
         self._set(response, _BROWSER, welcome.browser, _BROWSER_SECONDS, "/login")
         return response

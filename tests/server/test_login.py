@@ -88,8 +88,11 @@ def test_a_person_who_knows_their_password_can_choose_a_new_one(proxied):
     new = {"new": "another long one", "again": "another long one"}
     with through(proxied) as client:
 
+        def get(path, welcome):
+            return client.get(path, headers={"Cookie": welcome.headers["set-cookie"].split(";")[0]})
+
         def holds(welcome):
-            return client.get("/user", headers={"Cookie": welcome.headers["set-cookie"].split(";")[0]}).is_success
+            return get("/user", welcome).is_success
 
         elsewhere = sign_in(client, "cleo")
         for refused, status, cause in (
@@ -100,9 +103,13 @@ def test_a_person_who_knows_their_password_can_choose_a_new_one(proxied):
             assert refused.status_code == status
             assert all(words in refused.text for words in (cause, "<details open>", "all the fields again"))
         same = sign_in(client, "cleo", new=PASSWORD, again=PASSWORD)
-        assert (same.status_code, holds(same), holds(elsewhere)) == (303, True, True)
-        changed = sign_in(client, "cleo", **new)
-        assert ("password is changed" in changed.text, holds(changed), holds(elsewhere)) == (True, True, False)
+        assert (same.headers["location"], holds(same), holds(elsewhere)) == ("/", True, True)
+        changed = sign_in(client, "cleo", next="/thread/abc", **new)
+        assert (holds(changed), holds(elsewhere)) == (True, False)
+        confirmed = get(changed.headers["location"], changed).text
+        assert all(words in confirmed for words in ("Your password is changed", 'action="/thread/abc"'))
+        assert "Your password is changed" not in get(changed.headers["location"], elsewhere).text
+        assert "try signing in with the new one" in sign_in(client, "cleo", **new).text
         assert [sign_in(client, "cleo", one).status_code for one in (PASSWORD, new["new"])] == [401, 303]
 
 
